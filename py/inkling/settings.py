@@ -1,0 +1,234 @@
+"""The one settings table. It drives the form, the URL, the CLI's flags and the model file.
+
+NumPy is not imported here, so that `inkling --help` stays quick.
+"""
+
+import math
+from collections.abc import Mapping
+from dataclasses import Field, asdict, dataclass, field, fields
+from typing import Any
+
+from inkling.architecture import parse_layers
+from inkling.errors import InklingError
+
+Value = str | int | float | None
+AUTO = "auto"
+
+
+@dataclass(frozen=True)
+class Setting:
+    """One row of the table: what a setting means and which values it takes."""
+
+    label: str
+    help: str
+    kind: type[str] | type[int] | type[float]
+    low: float = 0
+    high: float = 1
+    choices: tuple[str, ...] = ()
+    automatic: bool = False  # also takes "auto", which is stored as None
+
+    @property
+    def allowed(self) -> str:
+        """The values that it takes, in words."""
+        if self.choices:
+            return "one of " + ", ".join(self.choices)
+        if self.kind is str:
+            return "text"
+        if self.kind is int and (self.low, self.high) == (0, 1):
+            values = "0 or 1"
+        else:
+            noun = "a whole number" if self.kind is int else "a number"
+            values = f"{noun} from {_plain(self.low)} to {_plain(self.high)}"
+        return f"{values}, or {AUTO}" if self.automatic else values
+
+    def parse(self, key: str, value: object) -> Value:
+        """Check a value as typed in the form, the URL or the shell, or as given in Python."""
+        text = str(int(value) if isinstance(value, bool) else value).strip().lower()
+        if self.automatic and (value is None or text == AUTO):
+            return None
+        refusal = InklingError(f"The setting {key} must be {self.allowed}, not “{value}”.")
+        if self.kind is str:
+            if self.choices and text not in self.choices:
+                raise refusal
+            return text
+        try:
+            number = float(text)
+        except ValueError:
+            raise refusal from None
+        if not self.low <= number <= self.high or (self.kind is int and number != int(number)):
+            raise refusal
+        return self.kind(number)
+
+
+def _plain(number: float) -> str:
+    return f"{number:,.6f}".rstrip("0").rstrip(".")
+
+
+@dataclass(frozen=True)
+class Preset:
+    """A named recipe. Its length is a number of samples, so that it suits any size of data."""
+
+    title: str
+    summary: str
+    samples: int
+    most_epochs: float  # small data is repeated at most this often
+    values: Mapping[str, Value]
+
+
+PRESETS = {
+    "quick": Preset(
+        "Quick",
+        "A small convolutional network that learns in seconds.",
+        samples=160_000,
+        most_epochs=32,
+        values={},
+    ),
+    "best": Preset(
+        "Best",
+        "A larger convolutional network for the highest score. Takes minutes.",
+        samples=600_000,
+        most_epochs=60,
+        values={"layers": "conv16x5-pool-norm-conv32x3-pool-norm-dense128"},
+    ),
+    "dense": Preset(
+        "Dense",
+        "A multilayer perceptron: every pixel feeds every neuron.",
+        samples=240_000,
+        most_epochs=50,
+        values={"layers": "dense256", "rate": 0.005, "augment": 0.5},
+    ),
+    "classic": Preset(
+        "Classic",
+        "The from-scratch textbook script: tanh, squared error, one row at a time.",
+        samples=100_000,
+        most_epochs=math.inf,
+        values={
+            "layers": "dense30-dense30-dense30",
+            "activation": "tanh",
+            "loss": "squared",
+            "smoothing": 0.0,
+            "optimizer": "sgd",
+            "rate": 0.08,
+            "momentum": 0.0,
+            "decay": 0.0,
+            "schedule": "constant",
+            "batch": 1,
+            "order": "random",
+            "augment": 0.0,
+            "pen": 0,
+        },
+    ),
+}
+
+
+def _setting(default: Value, label: str, help: str, kind: Any, **limits: Any) -> Any:
+    return field(default=default, metadata={"setting": Setting(label, help, kind, **limits)})
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Everything that decides a run. The defaults are `quick`. Make one with `resolve`."""
+
+    preset: str = _setting(
+        "quick", "Preset", "The recipe that the other settings start from.", str,
+        choices=tuple(PRESETS),
+    )  # fmt: skip
+    layers: str = _setting(
+        "conv8x5-pool-norm-conv16x3-pool-norm-dense128", "Layers",
+        "The hidden layers, joined by dashes: conv8x5, pool, norm, drop25, dense64.", str,
+    )  # fmt: skip
+    activation: str = _setting(
+        "relu", "Activation", "The bend after each convolution and dense layer.", str,
+        choices=("relu", "tanh", "logistic"),
+    )  # fmt: skip
+    epochs: float | None = _setting(
+        None, "Epochs", "Passes over the data. Auto suits the length to the data's size.", float,
+        low=0.001, high=1000, automatic=True,
+    )  # fmt: skip
+    batch: int = _setting(
+        64, "Batch size", "How many images share one update of the weights.", int,
+        low=1, high=1024,
+    )  # fmt: skip
+    order: str = _setting(
+        "shuffled", "Row order", "Every row once per epoch, or a random row each time.", str,
+        choices=("shuffled", "random"),
+    )  # fmt: skip
+    optimizer: str = _setting(
+        "adamw", "Optimiser", "How gradients become updates. AdamW sizes each weight's step.", str,
+        choices=("adamw", "sgd"),
+    )  # fmt: skip
+    rate: float = _setting(
+        0.01, "Learning rate", "The size of an update, at its peak. Too high, and runs diverge.",
+        float, low=0.000001, high=1000,
+    )  # fmt: skip
+    schedule: str = _setting(
+        "onecycle", "Schedule", "Keep the rate constant, or warm up and then cool down to zero.",
+        str, choices=("onecycle", "constant"),
+    )  # fmt: skip
+    momentum: float = _setting(
+        0.8, "Momentum", "The share of the last update's direction that carries on.", float,
+        high=0.999,
+    )  # fmt: skip
+    decay: float = _setting(
+        0.02, "Weight decay", "Pulls the weights towards zero, against overfitting.", float
+    )
+    loss: str = _setting(
+        "softmax", "Loss", "How wrong answers are scored: cross-entropy or squared error.", str,
+        choices=("softmax", "squared"),
+    )  # fmt: skip
+    smoothing: float = _setting(
+        0.05, "Label smoothing", "The share of each target spread over all the classes.", float,
+        high=0.5,
+    )  # fmt: skip
+    augment: float = _setting(
+        1.0, "Augmentation", "How much each image is turned, scaled and shifted. 0 is not at all.",
+        float, high=3,
+    )  # fmt: skip
+    pen: int | None = _setting(
+        None, "Pen styles", "Add generated digits in other hands. Auto: for handwritten digits.",
+        int, automatic=True,
+    )  # fmt: skip
+    validation: float = _setting(
+        0.05, "Validation share", "The share of rows kept out of training, to measure accuracy.",
+        float, low=0.01, high=0.5,
+    )  # fmt: skip
+    rows: int | None = _setting(
+        None, "Row limit", "Use only the first rows of the data. Auto uses them all.", int,
+        low=2, high=100_000_000, automatic=True,
+    )  # fmt: skip
+    seed: int = _setting(
+        1, "Seed", "The same seed, data and settings give the same model.", int, high=2**32 - 1
+    )
+    kernels: int = _setting(
+        1, "Fast kernels", "Run the hot array operations as Halide kernels. 0 is plain NumPy.", int
+    )
+
+    def as_dict(self) -> dict[str, Value]:
+        return asdict(self)
+
+    def samples(self, training_rows: int) -> int:
+        """How many samples a run processes."""
+        if self.epochs is not None:
+            return max(1, round(self.epochs * training_rows))
+        preset = PRESETS[self.preset]
+        return round(min(preset.samples, preset.most_epochs * training_rows))
+
+
+def _row(entry: "Field[Any]") -> Setting:
+    setting: Setting = entry.metadata["setting"]
+    return setting
+
+
+TABLE = {entry.name: _row(entry) for entry in fields(Settings)}
+
+
+def resolve(overrides: Mapping[str, object]) -> Settings:
+    """Lay the given values over their preset, and check every one."""
+    values: dict[str, Any] = {}
+    for key, value in overrides.items():
+        if key not in TABLE:
+            raise InklingError(f"There is no setting “{key}”. The settings: {', '.join(TABLE)}.")
+        values[key] = TABLE[key].parse(key, value)
+    settings = Settings(**{**PRESETS[values.get("preset", Settings.preset)].values, **values})
+    parse_layers(settings.layers)
+    return settings
