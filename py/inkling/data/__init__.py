@@ -1,0 +1,1 @@
+"""Files in, datasets out, and results back into files."""

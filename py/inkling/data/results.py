@@ -1,0 +1,119 @@
+"""A model's answers on a dataset: the submission, the report and the measures."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from inkling.arrays import Floats, Indices
+from inkling.data.dataset import Dataset
+from inkling.data.writing import to_csv
+from inkling.errors import InklingError
+
+
+class ReportRow(NamedTuple):
+    id: str  # the file's own id, or the row's number
+    result: str
+    expected: str
+    right: int  # so far, this row included
+    seen: int
+    confidence: float
+
+
+class Results:
+    """`answers` and `expected` are positions in `classes`: the model's, then the file's others."""
+
+    def __init__(self, dataset: Dataset, classes: Sequence[str], probabilities: Floats) -> None:
+        self.dataset = dataset
+        self.probabilities = probabilities
+        self.answers: Indices = probabilities.argmax(axis=1)
+        self.confidence: Floats = probabilities.max(axis=1)
+        self.unknown_classes = tuple(name for name in dataset.classes if name not in classes)
+        self.classes = (*classes, *self.unknown_classes)
+
+    @property
+    def labelled(self) -> bool:
+        return self.dataset.labels is not None
+
+    @property
+    def labels(self) -> list[str]:
+        """The answer for each row, as text."""
+        return [self.classes[answer] for answer in self.answers.tolist()]
+
+    def least_sure(self, count: int) -> Indices:
+        return np.argsort(self.confidence, kind="stable")[:count]
+
+    def submission_csv(self) -> bytes:
+        """The answers as Kaggle wants them."""
+        numbered = self.dataset.ids is None or self.dataset.source.id_name.lower() == "imageid"
+        header = ["ImageId", "Label"] if numbered else ["id", "label"]
+        ids = self.dataset.ids or range(1, len(self.dataset) + 1)
+        return to_csv(header, zip(ids, self.labels, strict=True))
+
+    # Everything below needs a labelled dataset.
+
+    @cached_property
+    def expected(self) -> Indices:
+        if self.dataset.labels is None:
+            name = self.dataset.source.name or "The data"
+            raise InklingError(f"{name} has no labels to check the answers against.")
+        positions = np.array([self.classes.index(name) for name in self.dataset.classes], np.intp)
+        return positions[self.dataset.labels]
+
+    @cached_property
+    def right_so_far(self) -> Indices:
+        return np.cumsum(self.answers == self.expected, dtype=np.intp)
+
+    @property
+    def right(self) -> int:
+        return int(self.right_so_far[-1])
+
+    @property
+    def accuracy(self) -> float:
+        return self.right / len(self.dataset)
+
+    @cached_property
+    def confusion(self) -> Indices:
+        """Counts of rows, by [expected class, answered class]."""
+        size = len(self.classes)
+        cells = self.expected * size + self.answers
+        return np.bincount(cells, minlength=size * size).reshape(size, size)
+
+    def precision(self) -> list[float | None]:
+        """Per class, the share of such answers that were right; None if it was never answered."""
+        return self._right_share(self.confusion.sum(axis=0))
+
+    def recall(self) -> list[float | None]:
+        """Per class, the share of its rows that were found; None if it has no rows."""
+        return self._right_share(self.confusion.sum(axis=1))
+
+    def _right_share(self, totals: Indices) -> list[float | None]:
+        pairs = zip(self.confusion.diagonal().tolist(), totals.tolist(), strict=True)
+        return [right / total if total else None for right, total in pairs]
+
+    def rows_in_cell(self, expected: int, answer: int) -> Indices:
+        """The rows behind one cell of the confusion matrix, the surest first."""
+        return self._surest_first(
+            np.flatnonzero((self.expected == expected) & (self.answers == answer))
+        )
+
+    def confident_mistakes(self, count: int) -> Indices:
+        return self._surest_first(np.flatnonzero(self.answers != self.expected))[:count]
+
+    def _surest_first(self, rows: Indices) -> Indices:
+        return rows[np.argsort(-self.confidence[rows], kind="stable")]
+
+    def report(self, start: int = 0, stop: int | None = None) -> Iterator[ReportRow]:
+        for row in range(len(self.dataset))[start:stop]:
+            yield ReportRow(
+                self.dataset.ids[row] if self.dataset.ids else str(row + 1),
+                self.classes[self.answers[row]],
+                self.classes[self.expected[row]],
+                int(self.right_so_far[row]),
+                row + 1,
+                round(float(self.confidence[row]), 4),
+            )
+
+    def report_csv(self) -> bytes:
+        return to_csv(ReportRow._fields, self.report())
