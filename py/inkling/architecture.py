@@ -2,7 +2,6 @@
 
 import math
 import re
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from inkling.errors import InklingError
@@ -28,8 +27,7 @@ class Token(NamedTuple):
         return f"{self.kind}{self.units}" + (f"x{self.size}" if self.kind == "conv" else "")
 
 
-@dataclass(frozen=True)
-class Stage:
+class Stage(NamedTuple):
     """One layer in its place. Shapes are (height, width, channels) or (neurons,)."""
 
     token: Token
@@ -64,11 +62,7 @@ def _parse_token(word: str) -> Token:
 
 def plan(layers: str, side: int, classes: int, batch: int = 1) -> list[Stage]:
     """Follow an image through the layers and the implied output layer, or say why it can't go."""
-    stages = []
-    shape: Shape = (side, side, 1)
-    for token in [*parse_layers(layers), Token("dense", classes)]:
-        stages.append(_stage(token, shape))
-        shape = stages[-1].output
+    stages = follow([*parse_layers(layers), Token("dense", classes)], (side, side, 1))
     parameters = sum(stage.parameters for stage in stages)
     if parameters > MOST_PARAMETERS:
         largest = max(stages, key=lambda stage: stage.parameters)
@@ -82,6 +76,15 @@ def plan(layers: str, side: int, classes: int, batch: int = 1) -> list[Stage]:
             f"A batch of {batch} fills these layers with {activations:,} numbers, and the limit "
             f"is {MOST_ACTIVATIONS:,}. Use a smaller batch or fewer filters."
         )
+    return stages
+
+
+def follow(tokens: list[Token], shape: Shape) -> list[Stage]:
+    """The stages that an input of this shape goes through."""
+    stages = []
+    for token in tokens:
+        stages.append(_stage(token, shape))
+        shape = stages[-1].output
     return stages
 
 

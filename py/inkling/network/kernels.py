@@ -1,0 +1,214 @@
+"""The primitives as Halide kernels. Each method plans the calls that do its NumPy twin's work.
+
+A plan is made the first time that a primitive meets its arrays, and replayed from then on.
+"""
+
+import functools
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from inkling.network.buffers import Array, zeros
+from inkling.network.chunks import Chunks
+from inkling.network.library import Call, Library, find_library
+from inkling.network.primitives import Primitives, by_channel, by_sample, corners, windows
+
+MOST_PLANS = 1024
+TERMS_PER_PASS = 1024  # a longer product is summed in parts that stay in cache
+
+Plan = Iterator[Call]
+
+
+def choose_primitives(kernels: bool) -> Primitives:
+    library = find_library() if kernels else None
+    return Kernels(library) if library else Primitives()
+
+
+def planned(make_plan: Callable[..., Plan]) -> Any:
+    def primitive(self: "Kernels", *arrays: Array) -> None:
+        key = (make_plan, *map(id, arrays))
+        plan = self.plans.get(key)
+        if plan is None:
+            if not all(array.flags.c_contiguous for array in arrays):
+                raise ValueError("Kernels need contiguous arrays.")
+            if len(self.plans) >= MOST_PLANS:
+                self.plans.clear()
+            # The plan holds on to its arrays, so no other array can come by their ids.
+            plan = self.plans[key] = list(make_plan(self, *arrays)), arrays
+        for call in plan[0]:
+            call()
+
+    return primitive
+
+
+def _flat(kernel: str) -> Any:
+    """A primitive whose kernel takes the same arguments, as plain runs of numbers."""
+    return planned(lambda self, *arrays: iter([self.bind(kernel, *map(np.ravel, arrays))]))
+
+
+def _across_channels(kernel: str) -> Any:
+    """A primitive whose kernel takes the same arguments, with one column per channel."""
+
+    def make_plan(self: "Kernels", *arrays: Array) -> Plan:
+        views = (by_channel(array) if array.ndim > 2 else array for array in arrays)
+        yield self.bind(f"{kernel}{self.lanes(arrays[0].shape[-1])}", *views)
+
+    return planned(make_plan)
+
+
+def _offsets(view: Array, *axes: int) -> Array:
+    """How far from a view's first number each place along these axes lies."""
+    offsets = np.zeros((), np.int32)
+    for axis in axes:
+        step = view.strides[axis] // view.itemsize
+        offsets = offsets[..., None] + np.arange(view.shape[axis], dtype=np.int32) * step
+    return offsets.ravel()
+
+
+def _patch_offsets(x: Array, size: int) -> tuple[Array, Array]:
+    """Where each patch starts, and where each number lies within a patch."""
+    patches = windows(x, size)
+    return _offsets(patches, 0, 1, 2), _offsets(patches, 3, 4, 5)
+
+
+def _block_offsets(x: Array, size: int) -> tuple[Array, Array]:
+    """Where each 2 × 2 block of patches starts, and where its four corners lie within it."""
+    patches = windows(x, size)[..., 0, 0, :]
+    return _offsets(corners(patches)[0], 0, 1, 2), _offsets(patches[:, :2, :2], 1, 2)
+
+
+class Kernels(Primitives):
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self.bind, self.lanes = library.bind, library.lanes
+        self.plans: dict[tuple[object, ...], tuple[list[Call], tuple[Array, ...]]] = {}
+
+    def fresh(self) -> Primitives:
+        return Kernels(self._library)
+
+    relu, relu_gradient = _flat("relu"), _flat("relu_gradient")
+    tanh, tanh_gradient = _flat("tanh"), _flat("tanh_gradient")
+    logistic, logistic_gradient = _flat("logistic"), _flat("logistic_gradient")
+    drop, scale_pixels = _flat("drop"), _flat("scale_pixels")
+    sgd, adamw = _flat("sgd"), _flat("adamw")
+    bias_gradient, normalise = _across_channels("column_sums"), _across_channels("normalise")
+    normalise_gain_gradient = _across_channels("normalise_gain_gradient")
+    normalise_input_gradient = _across_channels("normalise_input_gradient")
+
+    def _product(
+        self, a: Array, rows: Array, terms: Array, b: Array, out: Array, bias: Array | None = None
+    ) -> Plan:
+        """out = A · b + bias, where A[row, term] = a.flat[rows[row] + terms[term]]."""
+        b, out = by_channel(b), by_channel(out)
+        total = np.broadcast_to(zeros(out.shape[1:]) if bias is None else bias, out.shape)
+        starts = range(0, len(terms), TERMS_PER_PASS)
+        # Tiles may overlap, so a pass can't add in place: passes alternate, and end in `out`.
+        targets = (out, zeros(out.shape)) if len(starts) > 1 else (out,)
+        kernel = f"product{self.lanes(out.shape[1])}"
+        for index, start in enumerate(starts):
+            part, target = slice(start, start + TERMS_PER_PASS), targets[(len(starts) - 1 - index) % 2]
+            yield self.bind(kernel, a.ravel(), rows, terms[part], b[part], total, target)
+            total = target
+
+    @planned
+    def dense(self, x: Array, weights: Array, bias: Array, y: Array) -> Plan:
+        x = by_sample(x)
+        return self._product(x, _offsets(x, 0), _offsets(x, 1), weights, y, bias)
+
+    @planned
+    def dense_weight_gradient(self, x: Array, dy: Array, dweights: Array) -> Plan:
+        x = by_sample(x)
+        return self._product(x, _offsets(x, 1), _offsets(x, 0), dy, dweights)
+
+    @planned
+    def dense_input_gradient(self, dy: Array, weights: Array, dx: Array) -> Plan:
+        turned = zeros(weights.T.shape)
+        yield self.bind("gather", weights.ravel(), _offsets(weights, 1), _offsets(weights, 0), turned)
+        yield from self._product(dy, _offsets(dy, 0), _offsets(dy, 1), turned, by_sample(dx))
+
+    @planned
+    def convolve(self, x: Array, filters: Array, bias: Array, y: Array) -> Plan:
+        return self._product(x, *_patch_offsets(x, len(filters)), filters, y, bias)
+
+    @planned
+    def convolve_filter_gradient(self, x: Array, dy: Array, dfilters: Array) -> Plan:
+        patches, terms = _patch_offsets(x, len(dfilters))
+        return self._product(x, terms, patches, dy, dfilters)
+
+    @planned
+    def convolve_input_gradient(self, dy: Array, filters: Array, dx: Array) -> Plan:
+        """A convolution too: of dy in a frame of zeros, with the filters turned half round."""
+        count, height, width, filter_count = dy.shape
+        size, margin = len(filters), len(filters) - 1
+        framed = zeros((count, height + 2 * margin, width + 2 * margin, filter_count))
+        interior = framed[:, margin : margin + height, margin : margin + width]
+        yield functools.partial(np.copyto, interior, dy)
+        rows = _offsets(filters, 0, 1)[::-1, None] + _offsets(filters, 3)
+        turned = zeros((rows.size, dx.shape[-1]))
+        yield self.bind("gather", filters.ravel(), rows.ravel(), _offsets(filters, 2), turned)
+        yield from self._product(framed, *_patch_offsets(framed, size), turned, dx)
+
+    @planned
+    def pool(self, x: Array, y: Array, winners: Array) -> Plan:
+        yield self.bind(f"pool{self.lanes(x.shape[-1])}", x, y, winners)
+
+    @planned
+    def pool_gradient(self, dy: Array, winners: Array, dx: Array) -> Plan:
+        yield self.bind(f"pool_gradient{self.lanes(dy.shape[-1])}", dy, winners, dx)
+
+    @planned
+    def convolve_pool(self, x: Array, filters: Array, bias: Array, y: Array, winners: Array) -> Plan:
+        terms = _offsets(windows(x, len(filters)), 3, 4, 5)
+        yield self.bind(
+            f"pooled_product{self.lanes(len(bias))}",
+            *(x.ravel(), *_block_offsets(x, len(filters)), terms, by_channel(filters), bias),
+            *(by_channel(y), by_channel(winners)),
+        )
+
+    def _winning_patches(
+        self, x: Array, size: int, dy: Array, winners: Array
+    ) -> tuple[Chunks, str, tuple[Array, ...]]:
+        """The chunks of a patch, the variant of kernel that suits them, and its shared inputs."""
+        count, _, width, channels = x.shape
+        lanes = self.lanes(size * channels)
+        chunks = Chunks(size, channels, width, lanes)
+        blocks, block_corners = _block_offsets(x, size)
+        dy, winners = (array.reshape(count, -1, dy.shape[-1]) for array in (dy, winners))
+        inputs = dy, winners, blocks.reshape(count, -1), block_corners, chunks.offsets
+        return chunks, f"{lanes}x{chunks.group}", inputs
+
+    @planned
+    def convolve_pool_filter_gradient(
+        self, x: Array, dy: Array, winners: Array, dfilters: Array
+    ) -> Plan:
+        chunks, variant, inputs = self._winning_patches(x, len(dfilters), dy, winners)
+        sums = zeros((dy.shape[-1], len(chunks.term_in_slot)))
+        yield self.bind(f"winners_filter_gradient{variant}", x.ravel(), *inputs, sums)
+        yield self.bind(
+            "gather", sums.ravel(), chunks.slot_of_term, _offsets(sums, 0), by_channel(dfilters)
+        )
+
+    @planned
+    def convolve_pool_input_gradient(
+        self, dy: Array, winners: Array, filters: Array, dx: Array
+    ) -> Plan:
+        chunks, variant, inputs = self._winning_patches(dx, len(filters), dy, winners)
+        filter_count = dy.shape[-1]
+        laid_out = zeros((filter_count, len(chunks.term_in_slot)))
+        slots = chunks.term_in_slot * filter_count
+        yield self.bind("gather", filters.ravel(), _offsets(filters, 3), slots, laid_out)
+        yield functools.partial(dx.fill, 0)
+        yield self.bind(f"winners_input_gradient{variant}", laid_out, *inputs, dx.ravel())
+
+    @planned
+    def moments(self, x: Array, moments: Array) -> Plan:
+        yield self.bind(f"moments{self.lanes(x.shape[-1])}", by_channel(x), *moments)
+
+    @planned
+    def softmax_cross_entropy(self, *arrays: Array) -> Plan:
+        yield self.bind("softmax_cross_entropy", *arrays)
+
+    @planned
+    def resample(self, images: Array, places: Array, x: Array) -> Plan:
+        yield self.bind("resample", images, places, by_sample(x))

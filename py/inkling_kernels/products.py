@@ -1,0 +1,82 @@
+"""Matrix products whose left side is read through two tables of offsets.
+
+With A[row, term] = a[rows[row] + terms[term]], one kernel serves a plain matrix, a transposed
+one and the patches of an image, and none of them is ever copied.
+"""
+
+import halide as hl
+
+from inkling_kernels.channels import first_largest
+from inkling_kernels.parts import (
+    Kernel,
+    Strip,
+    domain,
+    extent,
+    floats,
+    in_registers,
+    inside,
+    integers,
+    spread,
+    tiles,
+    unwritten,
+    variables,
+)
+
+import os
+TILE_ROWS = int(os.environ.get("ROWS", 4))
+
+
+def product(lanes: int) -> Kernel:
+    """out = start + A · b"""
+    a, rows, terms, b, start = floats(), integers(), integers(), floats(2), floats(2)
+    strips = Strip(extent(b), lanes)
+
+    def row(tile_row: hl.Expr, tile: hl.Expr) -> hl.Expr:
+        return hl.min(tile * TILE_ROWS + tile_row, extent(rows) - 1)
+
+    place = lane, vector, tile_row, strip, tile = tuple(variables(5))
+    column, term = strips.column(lane, vector, strip), domain(extent(terms))
+    sums = hl.Func()
+    sums[place] = start[column, row(tile_row, tile)]
+    sums[place] += a[inside(rows[row(tile_row, tile)] + terms[term.x], a)] * b[column, term.x]
+
+    r = domain(lanes, strips.vectors, TILE_ROWS, strips.count, tiles(extent(rows), TILE_ROWS))
+    out = unwritten(2)
+    out[strips.column(r[0], r[1], r[3]), row(r[2], r[4])] = sums[r[0], r[1], r[2], r[3], r[4]]
+    spread(out.update(), r[0], r[1], r[2])
+    in_registers(sums, out, r[3], term, unrolled=2)
+    return Kernel(f"product{lanes}", [a, rows, terms, b, start], [out])
+
+
+def pooled_product(lanes: int) -> Kernel:
+    """The largest of A · b + bias over each block's four corners, and which corner it was."""
+    a, blocks, corners, terms = floats(), integers(), integers(), integers()
+    b, bias = floats(2), floats()
+    strips = Strip(extent(b), lanes)
+
+    place = lane, vector, corner, strip, block = tuple(variables(5))
+    column, term = strips.column(lane, vector, strip), domain(extent(terms))
+    sums = hl.Func()
+    sums[place] = bias[column]
+    sums[place] += a[inside(blocks[block] + corners[corner] + terms[term.x], a)] * b[column, term.x]
+
+    r = domain(lanes, strips.vectors, strips.count, extent(blocks))
+    out = unwritten(2, hl.Float(32), hl.Int(32))
+    candidates = [sums[r[0], r[1], index, r[2], r[3]] for index in range(4)]
+    out[strips.column(r[0], r[1], r[2]), r[3]] = first_largest(*candidates)
+    spread(out.update(), r[0], r[1])
+    in_registers(sums, out, r[2], term, unrolled=2)
+    return Kernel(f"pooled_product{lanes}", [a, blocks, corners, terms, b, bias], [out])
+
+
+def gather() -> Kernel:
+    """Write A out as a plain matrix, with zeros in the columns whose offset is negative."""
+    a, rows, columns = floats(), integers(), integers()
+    column, row = variables(2)
+    out = hl.Func()
+    value = a[inside(rows[row] + hl.max(columns[column], 0), a)]
+    out[column, row] = hl.select(columns[column] < 0, 0.0, value)
+    inner = hl.Var()
+    out.split(row, row, inner, 8, hl.TailStrategy.GuardWithIf).reorder(inner, column, row)
+    out.unroll(inner)
+    return Kernel("gather", [a, rows, columns], [out])
