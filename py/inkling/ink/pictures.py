@@ -1,0 +1,136 @@
+"""Find the ink in a picture, whatever its colours and lighting, and draw it as the data would."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from inkling.arrays import Floats, Indices, Pixels
+from inkling.errors import InklingError
+from inkling.ink.filters import area_weights, close, dilate, label_patches
+from inkling.ink.style import InkStyle, middle, stroke_widths
+
+WORKING_SIDE = 320
+SMALLEST_SIDE = 96
+MOST_PATCHES = 64
+LUMA = np.array([0.299, 0.587, 0.114], np.float32) / 255
+FAINTEST = 0.07  # the least contrast that counts as ink
+INK_SHARE = 0.4  # of the strongest contrast
+
+
+@dataclass(frozen=True, eq=False)
+class PictureInk:
+    """A picture's ink at working size, and its connected patches."""
+
+    strength: Floats  # from 0 to 1
+    owners: Indices  # the patch that each pixel belongs to
+    patches: list[int]
+    pieces: list[Floats]  # each patch's pixels as points
+    zoom: float  # the picture's pixels per working pixel
+
+    def draw(self, pieces: Sequence[int], style: InkStyle, side: int) -> Pixels:
+        """One glyph's image. Thin lines are thickened to the data's stroke width."""
+        points = np.concatenate([self.pieces[piece] for piece in pieces]).astype(np.intp)
+        (left, top), (right, bottom) = points.min(axis=0), points.max(axis=0) + 1
+        wanted = np.zeros(self.owners.max() + 1, bool)
+        wanted[[self.patches[piece] for piece in pieces]] = True
+        ink = self.strength[top:bottom, left:right] * wanted[self.owners[top:bottom, left:right]]
+
+        share = style.width / style.box
+        missing = (share * max(ink.shape) - float(stroke_widths(ink[None])[0])) / (1 - share)
+        radius = max(0, round(missing / 2.5))  # a square pen is a quarter wider than its side
+        ink = dilate(np.pad(ink, radius), radius)
+
+        scale = style.box / max(ink.shape)
+        down = _fit(ink.sum(axis=1), scale, style.centre_y, style, side)
+        scale = min(scale, style.widest / ink.shape[1])
+        across = _fit(ink.sum(axis=0), scale, style.centre_x, style, side)
+        return style.shade(np.clip(down @ ink @ across.T, 0, 1))
+
+
+def find_ink(rgba: Pixels) -> PictureInk:
+    if rgba.ndim != 3 or rgba.shape[2] != 4 or not rgba.size:
+        raise InklingError("A picture must be an array of height × width × 4 RGBA values.")
+    small, zoom = _working_size(rgba)
+    contrast = _contrast(_grey(small))
+    # A few pixels of glare or dirt must not set the scale.
+    strongest = middle(contrast, 1 - min(0.01, 20 / contrast.size))
+    if strongest < max(FAINTEST, 2.5 * middle(contrast, 0.25)):
+        raise InklingError(
+            "No writing was found in this picture: nothing stands out from its background."
+        )
+    level = contrast / strongest
+    strength = np.clip((level - INK_SHARE) * 2.5 + 0.4, 0, 1)
+    inked = level >= INK_SHARE
+
+    # Bridge the small gaps of a dry pen or a pencil.
+    owners = label_patches(dilate(inked.astype(np.float32), 1) > 0)
+    areas = np.bincount(owners[inked])
+    patches = [int(patch) for patch in np.argsort(-areas)[:MOST_PATCHES] if areas[patch]]
+    # A patch that runs along a side of the picture is the table beyond the paper.
+    sides = (owners[0], owners[-1], owners[:, 0], owners[:, -1])
+    inner = [patch for patch in patches if all((side == patch).mean() < 0.5 for side in sides)]
+    if inner and areas[inner[0]] >= 30:
+        patches = inner
+    points = np.argwhere(inked)[:, ::-1].astype(np.float32)
+    return PictureInk(
+        strength, owners, patches, [points[owners[inked] == p] for p in patches], zoom
+    )
+
+
+def _working_size(rgba: Pixels) -> tuple[Floats, float]:
+    """Colours from 0 to 255, shrunk by averaging blocks of pixels or enlarged by repeating them."""
+    longest = max(rgba.shape[:2])
+    if longest < SMALLEST_SIDE:
+        times = -(-SMALLEST_SIDE // longest)
+        return rgba.repeat(times, axis=0).repeat(times, axis=1).astype(np.float32), 1 / times
+    block = -(-longest // WORKING_SIDE)
+    total: Floats = rgba  # type: ignore[assignment]
+    for _ in range(2):
+        length = min(block, len(total))
+        whole = total[: len(total) // length * length]
+        total = whole.reshape(-1, length, *total.shape[1:]).mean(axis=1, dtype=np.float32)
+        total = total.swapaxes(0, 1)
+    return total, block
+
+
+def _grey(rgba: Floats) -> Floats:
+    """Brightness from 0 to 1, with the transparent parts as background."""
+    grey, alpha = rgba[..., :3] @ LUMA, rgba[..., 3] / 255
+    solid = alpha > alpha.max() / 2
+    if not solid.any():
+        return alpha
+    if solid.mean() < 0.5:  # what is not transparent is the ink, in whichever colour
+        return alpha
+    blended: Floats = grey * alpha + middle(grey[solid]) * (1 - alpha)
+    return blended
+
+
+def _contrast(grey: Floats) -> Floats:
+    """How far each pixel stands out from the paper around it."""
+    frame = np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1]])
+    plain = middle(frame)
+    if (np.abs(frame - plain) < 0.02).mean() > 0.9 and (np.abs(grey - plain) < 0.02).mean() > 0.4:
+        return np.abs(grey - plain)
+
+    # Try both polarities. Wiping off the true ink leaves the smoother paper.
+    radius = max(grey.shape) // 10
+
+    def roughness(view: Floats, paper: Floats) -> float:
+        edges = np.abs(np.diff(paper, axis=0)).sum() + np.abs(np.diff(paper, axis=1)).sum()
+        return float(edges + (paper - view).sum() / (2 * radius))
+
+    view, paper = min(
+        ((view, close(view, radius)) for view in (grey, 1 - grey)),
+        key=lambda pair: roughness(*pair),
+    )
+    # A shadow dims ink and paper by the same factor.
+    return (paper - view) / np.maximum(paper, 0.15)
+
+
+def _fit(mass: Floats, scale: float, centre: float, style: InkStyle, side: int) -> Floats:
+    """The weights that scale one axis of a glyph and move it onto the centre."""
+    middle_of_mass = float(mass @ (np.arange(len(mass)) + 0.5) / mass.sum())
+    anchor = middle_of_mass if style.by_mass else len(mass) / 2
+    start = min(max(centre + 0.5 - anchor * scale, 0), side - len(mass) * scale)
+    return area_weights(len(mass), side, start, scale)

@@ -1,0 +1,52 @@
+"""The generated rows that join training: digits in other hands, and scrawls that are no digit."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from inkling.arrays import Indices, Pixels
+from inkling.ink import hands
+from inkling.ink.raster import point_spacing, render
+from inkling.ink.style import InkStyle
+from inkling.ink.templates import TEMPLATES
+from inkling.steps import Steps
+
+NO_CLASS = -1
+DIGIT_SHARE = 0.12  # generated rows per real row
+SCRAWL_SHARE = 0.05
+FEWEST_ROWS = 2_000  # smaller data gets as many generated rows as this would
+MOST_PIXELS = 42_000 * 28 * 28  # and larger data as many as this would, but repeated
+SCRAWLS_PER_STEP = 25
+
+
+def practice_images(
+    classes: Sequence[str], style: InkStyle, side: int, rows: int, rng: "np.random.Generator"
+) -> Steps[tuple[Pixels, Indices]]:
+    """Upright images and their labels, for a run on `rows` real rows. NO_CLASS marks a scrawl."""
+    digits = [label for label, name in enumerate(classes) if name in TEMPLATES]
+    if not digits:
+        return np.zeros((0, side, side), np.uint8), np.zeros(0, np.intp)
+    rows = max(rows, FEWEST_ROWS)
+    repeats = math.ceil(rows * side**2 / MOST_PIXELS)
+    rows //= repeats
+
+    jobs: list[tuple[int, str, int]] = []
+    for label in digits:
+        templates = TEMPLATES[classes[label]].values()
+        count = math.ceil(DIGIT_SHARE * rows / len(classes) / len(templates))
+        jobs += [(label, template, count) for template in templates]
+    if len(digits) == len(classes):  # among letters, a random stroke too often is one
+        jobs += [(NO_CLASS, "", SCRAWLS_PER_STEP)] * round(SCRAWL_SHARE * rows / SCRAWLS_PER_STEP)
+
+    spacing = point_spacing(style)
+    images, labels = [], []
+    for done, (label, template, count) in enumerate(jobs, start=1):
+        if label == NO_CLASS:
+            paths = hands.scrawl(count, spacing, rng)
+        else:
+            paths = hands.write(template, count, spacing, rng)
+        images.append(render(paths, style, side, rng.uniform(0.8, 1.2, count).astype(np.float32)))
+        labels.append(np.full(count, label, np.intp))
+        yield done / len(jobs)
+    return np.concatenate(images * repeats), np.concatenate(labels * repeats)

@@ -1,0 +1,112 @@
+"""From a drawing or a picture to an answer: the glyphs, their classes, and how sure each is."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from inkling.arrays import Floats, Pixels
+from inkling.ink import grouping, strokes
+from inkling.ink.familiarity import Familiarity
+from inkling.ink.lessons import Lessons
+from inkling.ink.shapes import describe
+from inkling.ink.style import InkStyle
+
+STRANGENESS_WEIGHT = 0.6
+HESITATION_WEIGHT = 1.0
+TRUST_IN_LESSONS = 0.9
+
+
+@dataclass(frozen=True, eq=False)
+class Glyph:
+    box: tuple[float, float, float, float]  # left, top, right, bottom, in the input's units
+    image: Pixels  # what the network saw
+    probabilities: Floats
+    label: str  # the best guess, also when unsure
+    doubt: float  # from 0; past 1 the glyph is unsure
+
+    @property
+    def sure(self) -> bool:
+        return self.doubt <= 1
+
+
+@dataclass(frozen=True)
+class Reading:
+    glyphs: tuple[Glyph, ...] = ()  # from left to right
+
+    @property
+    def label(self) -> str:
+        return "".join(glyph.label for glyph in self.glyphs)
+
+    @property
+    def sure(self) -> bool:
+        return bool(self.glyphs) and all(glyph.sure for glyph in self.glyphs)
+
+
+@dataclass(frozen=True)
+class Reader:
+    """Reads ink with one model."""
+
+    classes: Sequence[str]
+    side: int
+    style: InkStyle
+    classify: Callable[[Pixels], Floats]  # upright images to calibrated probabilities
+    familiarity: Familiarity | None = None
+    lessons: Lessons | None = None
+
+    def read_strokes(self, drawing: strokes.Strokes) -> Reading:
+        """Read pen strokes: lists of (x, y) with y pointing down, of any size and in any place."""
+        paths = [strokes.smoothed(path) for path in strokes.checked(drawing)]
+
+        def draw(chosen: Sequence[int]) -> Pixels:
+            return strokes.draw([paths[index] for index in chosen], self.style, self.side)
+
+        return self._read(paths, draw) if paths else Reading()
+
+    def read_picture(self, rgba: Pixels) -> Reading:
+        """Read a picture given as (height, width, 4) bytes."""
+        from inkling.ink.pictures import find_ink
+
+        ink = find_ink(rgba)
+        return self._read(
+            [piece * ink.zoom for piece in ink.pieces],
+            lambda chosen: ink.draw(chosen, self.style, self.side),
+        )
+
+    def _read(self, pieces: Sequence[Floats], draw: Callable[[Sequence[int]], Pixels]) -> Reading:
+        kept = grouping.without_strays(pieces, accents=not "".join(self.classes).isdigit())
+        # Classes with longer names are things or whole numbers, and don't line up into words.
+        in_a_line = all(len(name) == 1 for name in self.classes)
+        lay_out = grouping.lay_out if in_a_line else grouping.single_glyph
+        layout = lay_out([pieces[index] for index in kept])
+
+        groups = [[kept[at] for at in layout.order[start:stop]] for start, stop in layout.costs]
+        images = np.stack([draw(group) for group in groups])
+        glyphs = {}
+        for span, group, image, probabilities, doubt in zip(
+            layout.costs, groups, images, *self._judge(images), strict=True
+        ):
+            points = np.concatenate([pieces[index] for index in group])
+            (left, top), (right, bottom) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
+            label = self.classes[probabilities.argmax()]
+            box = (left, top, right, bottom)
+            glyphs[span] = Glyph(box, image, probabilities, label, float(doubt))
+        best = layout.best({span: glyph.doubt for span, glyph in glyphs.items()})
+        return Reading(tuple(glyphs[span] for span in best))
+
+    def _judge(self, images: Pixels) -> tuple[Floats, Floats]:
+        """Each image's probabilities, and the doubt about its best guess."""
+        probabilities = np.array(self.classify(images))
+        shapes = describe(images)
+        doubts = HESITATION_WEIGHT * (1 - probabilities.max(axis=1))
+        if self.familiarity is None:
+            doubts += 0.6
+        else:
+            doubts += STRANGENESS_WEIGHT * self.familiarity.strangeness(shapes).min(axis=1)
+        if self.lessons is not None:
+            taught = self.lessons.recall(shapes)
+            rows = np.flatnonzero(taught >= 0)
+            probabilities[rows] *= 1 - TRUST_IN_LESSONS
+            probabilities[rows, taught[rows]] += TRUST_IN_LESSONS
+            doubts[rows] = np.minimum(doubts[rows], 1 - TRUST_IN_LESSONS)
+        return probabilities, doubts

@@ -1,0 +1,67 @@
+"""Pointer samples to a glyph's image: check them, round off what a fast mouse left angular, draw."""
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+import numpy as np
+
+from inkling.arrays import Floats, Pixels
+from inkling.errors import InklingError
+from inkling.ink.curves import hermite, lengths, resample
+from inkling.ink.raster import point_spacing, render
+from inkling.ink.style import InkStyle
+
+Strokes: TypeAlias = "Sequence[Sequence[Sequence[float]] | np.ndarray]"
+
+MOST_STROKES = 1_000
+MOST_POINTS = 200_000
+FARTHEST = 1e7
+MOST_DRAWN_POINTS = 8_000  # a longer path has filled its box many times over
+CORNER_COSINE = 0.2  # a turn sharper than this, about 80 degrees, was meant as a corner
+
+
+def checked(strokes: Strokes) -> list[Floats]:
+    """Each stroke that has points as an array (points, 2)."""
+    if len(strokes) > MOST_STROKES or sum(map(len, strokes)) > MOST_POINTS:
+        raise InklingError(
+            f"A drawing can have {MOST_STROKES:,} strokes and {MOST_POINTS:,} points at most."
+        )
+    refusal = InklingError("Each stroke must be a list of points, and each point two numbers.")
+    try:
+        paths = [np.array(stroke, np.float64) for stroke in strokes if len(stroke)]
+    except (TypeError, ValueError):
+        raise refusal from None
+    if not all(path.shape[1:] == (2,) and np.abs(path).max() <= FARTHEST for path in paths):
+        raise refusal
+    return [path.astype(np.float32) for path in paths]
+
+
+def smoothed(path: Floats) -> Floats:
+    """A curve through the samples that keeps their sharp corners."""
+    path = path[np.concatenate([[True], lengths(path) > 0])]
+    if len(path) < 3:
+        return path
+    sizes = lengths(path)[:, None]
+    headings = (path[1:] - path[:-1]) / sizes
+    gentle = (headings[:-1] * headings[1:]).sum(axis=1, keepdims=True) > CORNER_COSINE
+    # The tangent of a parabola through three samples: it follows the shorter span.
+    blend = (headings[:-1] * sizes[1:] + headings[1:] * sizes[:-1]) / (sizes[:-1] + sizes[1:])
+    leaving, arriving = headings.copy(), headings.copy()
+    np.copyto(leaving[1:], blend, where=gentle)
+    np.copyto(arriving[:-1], blend, where=gentle)
+    # A long span beside a short one is a straight line, so it bends only near its end.
+    shorter = np.minimum(sizes[:-1], sizes[1:])
+    reach_out, reach_in = sizes.copy(), sizes.copy()
+    reach_out[1:] = np.minimum(sizes[1:], 2 * shorter)
+    reach_in[:-1] = np.minimum(sizes[:-1], 2 * shorter)
+    return hermite(path, leaving * reach_out, arriving * reach_in)
+
+
+def draw(paths: Sequence[Floats], style: InkStyle, side: int) -> Pixels:
+    """One glyph's image, as the training data would have it."""
+    size = float(np.ptp(np.concatenate(paths), axis=0).max()) or 1.0
+    length = sum(float(lengths(path).sum()) for path in paths)
+    spacing = max(size * point_spacing(style), length / MOST_DRAWN_POINTS)
+    points = np.concatenate([resample(path, spacing) for path in paths])
+    image: Pixels = render(points.T[None], style, side)[0]
+    return image
