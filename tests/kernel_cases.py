@@ -9,7 +9,15 @@ GUARD = 256
 PRIMITIVES = sorted(name for name in vars(Primitives) if name[0] != "_" and name != "fresh")
 
 # batch, inputs, outputs
-MATRICES = [(1, 1, 1), (1, 221, 7), (3, 5, 2), (13, 30, 10), (64, 100, 33), (5, 2500, 8), (1100, 3, 4)]
+MATRICES = [
+    (1, 1, 1),
+    (1, 221, 7),
+    (3, 5, 2),
+    (13, 30, 10),
+    (64, 100, 33),
+    (5, 2500, 8),
+    (1100, 3, 4),
+]
 # batch, height, width, channels, filter size, filters
 CONVOLUTIONS = [
     (1, 13, 17, 1, 3, 7),
@@ -57,7 +65,10 @@ def convolution_cases():
     for batch, height, width, channels, size, count in CONVOLUTIONS:
         x, filters = normal(batch, height, width, channels), normal(size, size, channels, count)
         height, width, bias = height - size + 1, width - size + 1, normal(count)
-        y, pooled = normal(batch, height, width, count), normal(batch, height // 2, width // 2, count)
+        y, pooled = (
+            normal(batch, height, width, count),
+            normal(batch, height // 2, width // 2, count),
+        )
         winners = whole(4, pooled.shape, np.int32)
         yield "convolve", (x, filters, bias, y)
         yield "convolve_filter_gradient", (x, y, filters)
@@ -70,7 +81,10 @@ def convolution_cases():
 
 def feature_map_cases():
     for batch, height, width, channels in FEATURE_MAPS:
-        x, pooled = normal(batch, height, width, channels), normal(batch, height // 2, width // 2, channels)
+        x, pooled = (
+            normal(batch, height, width, channels),
+            normal(batch, height // 2, width // 2, channels),
+        )
         winners = whole(4, pooled.shape, np.int32)
         yield "pool", (x.round(), pooled, winners)
         yield "pool_gradient", (pooled, winners, x)
@@ -98,7 +112,9 @@ def channel_cases():
 
 def guarded(array):
     """A copy between two guards. A stray write changes them, and a stray read spreads a NaN."""
-    memory = np.full(array.size + 2 * GUARD, np.nan if array.dtype == np.float32 else 77, array.dtype)
+    memory = np.full(
+        array.size + 2 * GUARD, np.nan if array.dtype == np.float32 else 77, array.dtype
+    )
     inside = memory[GUARD:-GUARD].reshape(array.shape)
     inside[...] = array
     return memory, inside

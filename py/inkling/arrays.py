@@ -1,12 +1,11 @@
 """Names for the array types that the package passes around."""
 
-from typing import TYPE_CHECKING, TypeAlias
+from typing import Any
 
 import numpy as np
 
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-Floats: TypeAlias = "NDArray[np.float32]"
-Pixels: TypeAlias = "NDArray[np.uint8]"
-Indices: TypeAlias = "NDArray[np.intp]"
+Array = np.ndarray[tuple[Any, ...], np.dtype[Any]]
+Floats = np.ndarray[tuple[Any, ...], np.dtype[np.float32]]
+Pixels = np.ndarray[tuple[Any, ...], np.dtype[np.uint8]]
+Indices = np.ndarray[tuple[Any, ...], np.dtype[np.intp]]
+Hashes = np.ndarray[tuple[Any, ...], np.dtype[np.uint64]]

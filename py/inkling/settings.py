@@ -184,6 +184,10 @@ class Settings:
         1.0, "Augmentation", "How much each image is turned, scaled and shifted. 0 is not at all.",
         float, high=3,
     )  # fmt: skip
+    elastic: float = _setting(
+        0.0, "Elastic warp", "How much each image's strokes are bent. 0 is not at all.", float,
+        high=3,
+    )  # fmt: skip
     pen: int | None = _setting(
         None, "Pen styles", "Add generated digits in other hands. Auto: for handwritten digits.",
         int, automatic=True,
@@ -193,7 +197,7 @@ class Settings:
         float, low=0.01, high=0.5,
     )  # fmt: skip
     rows: int | None = _setting(
-        None, "Row limit", "Use only the first rows of the data. Auto uses them all.", int,
+        None, "Row limit", "Use only this many rows, picked at random. Auto uses them all.", int,
         low=2, high=100_000_000, automatic=True,
     )  # fmt: skip
     seed: int = _setting(

@@ -11,7 +11,11 @@ from inkling.network import chunks, primitives
 
 
 def host_library() -> Path:
-    sources = [*Path(__file__).parent.glob("*.py"), Path(chunks.__file__), Path(primitives.__file__)]
+    sources = [
+        *Path(__file__).parent.glob("*.py"),
+        Path(chunks.__file__),
+        Path(primitives.__file__),
+    ]
     digest = hashlib.sha256(b"".join(source.read_bytes() for source in sorted(sources)))
     # Machines of different ages may share one home folder.
     digest.update(repr(np.show_config("dicts")["SIMD Extensions"]).encode())

@@ -98,7 +98,14 @@ def normalise(lanes: int) -> Kernel:
 
 
 def normalise_input_gradient(lanes: int) -> Kernel:
-    x, moments, gain, dy, dgain, dbias = floats(2), floats(2), floats(), floats(2), floats(), floats()
+    x, moments, gain, dy, dgain, dbias = (
+        floats(2),
+        floats(2),
+        floats(),
+        floats(2),
+        floats(),
+        floats(),
+    )
     share = 1 / hl.f32(extent(x, 1))
 
     def dx(c: hl.Var, row: hl.Var) -> hl.Expr:
@@ -120,7 +127,9 @@ def pool(lanes: int) -> Kernel:
     images = floats(4)
     place = c, x, y, n = tuple(variables(4))
     out = hl.Func()
-    out[place] = first_largest(*(images[c, 2 * x + j, 2 * y + i, n] for i in (0, 1) for j in (0, 1)))
+    out[place] = first_largest(
+        *(images[c, 2 * x + j, 2 * y + i, n] for i in (0, 1) for j in (0, 1))
+    )
     out.vectorize(c, lanes, hl.TailStrategy.ShiftInwards)
     return Kernel(f"pool{lanes}", [images], [out])
 

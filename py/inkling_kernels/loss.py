@@ -13,7 +13,9 @@ def softmax_cross_entropy() -> Kernel:
     def log_total() -> hl.Func:
         peak, total = hl.Func(), hl.Func()
         peak[sample] = hl.maximum(scores[labels.x, sample])
-        total[sample] = peak[sample] + hl.log(hl.sum(hl.exp(scores[labels.x, sample] - peak[sample])))
+        total[sample] = peak[sample] + hl.log(
+            hl.sum(hl.exp(scores[labels.x, sample] - peak[sample]))
+        )
         peak.compute_at(total, sample)
         return total
 

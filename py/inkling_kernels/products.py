@@ -4,6 +4,8 @@ With A[row, term] = a[rows[row] + terms[term]], one kernel serves a plain matrix
 one and the patches of an image, and none of them is ever copied.
 """
 
+import os
+
 import halide as hl
 
 from inkling_kernels.channels import first_largest
@@ -22,7 +24,6 @@ from inkling_kernels.parts import (
     variables,
 )
 
-import os
 TILE_ROWS = int(os.environ.get("ROWS", 4))
 
 

@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 
 from inkling.architecture import Shape
+from inkling.arrays import Array
 
 CACHE_LINE = 64
-
-Array = np.ndarray[Any, np.dtype[Any]]
 
 
 def zeros(shape: Shape, dtype: Any = np.float32) -> Array:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from inkling.network.buffers import Array
+from inkling.arrays import Array
 
 LANES = (8, 4, 1)  # wasm has 4 at most
 GROUP_SIZES = (10, 9)  # 5 × 5 and 3 × 3 patches fill these evenly, and they fit the registers

@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from inkling.network.buffers import Array, zeros
+from inkling.arrays import Array
+from inkling.network.buffers import zeros
 from inkling.network.chunks import Chunks
 from inkling.network.library import Call, Library, find_library
 from inkling.network.primitives import Primitives, by_channel, by_sample, corners, windows
@@ -107,7 +108,10 @@ class Kernels(Primitives):
         targets = (out, zeros(out.shape)) if len(starts) > 1 else (out,)
         kernel = f"product{self.lanes(out.shape[1])}"
         for index, start in enumerate(starts):
-            part, target = slice(start, start + TERMS_PER_PASS), targets[(len(starts) - 1 - index) % 2]
+            part, target = (
+                slice(start, start + TERMS_PER_PASS),
+                targets[(len(starts) - 1 - index) % 2],
+            )
             yield self.bind(kernel, a.ravel(), rows, terms[part], b[part], total, target)
             total = target
 
@@ -124,7 +128,9 @@ class Kernels(Primitives):
     @planned
     def dense_input_gradient(self, dy: Array, weights: Array, dx: Array) -> Plan:
         turned = zeros(weights.T.shape)
-        yield self.bind("gather", weights.ravel(), _offsets(weights, 1), _offsets(weights, 0), turned)
+        yield self.bind(
+            "gather", weights.ravel(), _offsets(weights, 1), _offsets(weights, 0), turned
+        )
         yield from self._product(dy, _offsets(dy, 0), _offsets(dy, 1), turned, by_sample(dx))
 
     @planned
@@ -158,7 +164,9 @@ class Kernels(Primitives):
         yield self.bind(f"pool_gradient{self.lanes(dy.shape[-1])}", dy, winners, dx)
 
     @planned
-    def convolve_pool(self, x: Array, filters: Array, bias: Array, y: Array, winners: Array) -> Plan:
+    def convolve_pool(
+        self, x: Array, filters: Array, bias: Array, y: Array, winners: Array
+    ) -> Plan:
         terms = _offsets(windows(x, len(filters)), 3, 4, 5)
         yield self.bind(
             f"pooled_product{self.lanes(len(bias))}",

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from inkling.network.buffers import Array
+from inkling.arrays import Array
 from inkling.network.chunks import LANES
 
 Call = Callable[[], object]
@@ -48,7 +48,9 @@ def _describe(array: Array) -> _Buffer:
 class Library:
     def __init__(self, path: Path) -> None:
         self._symbols = ctypes.CDLL(str(path))
-        self._lanes = [lanes for lanes in LANES if hasattr(self._symbols, f"inkling_product{lanes}")]
+        self._lanes = [
+            lanes for lanes in LANES if hasattr(self._symbols, f"inkling_product{lanes}")
+        ]
 
     def lanes(self, length: int) -> int:
         """The widest vector that fits in a row of this length."""

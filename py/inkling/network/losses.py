@@ -1,6 +1,7 @@
-"""A loss is one number for how wrong a batch of scores is. Backpropagation starts at its slope."""
+"""A loss is one number for how wrong a batch of scores is. Backpropagation starts at its slope.
 
-from typing import Protocol
+Each takes scores and targets, and gives the mean loss and its gradient with respect to the scores.
+"""
 
 import numpy as np
 
@@ -10,13 +11,10 @@ from inkling.network.layers import Activation
 from inkling.network.network import Network
 
 
-class Loss(Protocol):
-    def __call__(self, scores: Floats, targets: Floats) -> tuple[float, Floats]:
-        """The mean loss of a batch, and its gradient with respect to the scores."""
-
-
 class SoftmaxCrossEntropy:
     """Minus the log of the probability given to the target. Its slope is probability − target."""
+
+    TEMPERATURE = 1.0  # turns scores into fair probabilities, until a run has fitted its own
 
     def __init__(self, network: Network) -> None:
         self._ops = network.ops
@@ -31,6 +29,8 @@ class SoftmaxCrossEntropy:
 
 class SquaredError:
     """Half the squared distance from the outputs to the target. Its slope is output − target."""
+
+    TEMPERATURE = 0.25
 
     def __init__(self, network: Network) -> None:
         shape, dtype = network.output.output, network.parameters.dtype

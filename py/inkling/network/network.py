@@ -1,9 +1,9 @@
 """A network is a list of layers. Training repeats four lines:
 
 scores = network.forward(x, training=True)  # guess
-dscores = loss.gradient(scores, targets)    # how should each score change?
+_, dscores = loss(scores, targets)          # how should each score change?
 network.backward(dscores)                   # so how should each parameter change?
-optimizer.step(rate)                        # change them, a little
+optimizer.step(rate, number)                # change them, a little
 """
 
 import math
@@ -15,11 +15,13 @@ from inkling.architecture import Stage
 from inkling.arrays import Floats, Pixels
 from inkling.network.assembly import assemble
 from inkling.network.buffers import BatchBuffer, zeros
-from inkling.network.layers import BatchNorm, Dense, Dropout, Trainable
+from inkling.network.layers import BatchNorm, Dense, Dropout, Layer, Trainable
 from inkling.network.primitives import Primitives, by_sample
 
 INFERENCE_BATCH = 64
-INFERENCE_NUMBERS = 4_000_000  # a wide network infers in smaller batches, to bound its memory
+FLOPS_PER_STEP = 300_000_000
+# What the next layer's weights make up for: ReLU drops half the signal, logistic has slope 1/4.
+ACTIVATION_GAINS = {"relu": math.sqrt(2), "tanh": 1, "logistic": 4}
 
 
 class Network:
@@ -32,8 +34,11 @@ class Network:
         self.gradients = zeros(self.parameters.shape, dtype)
         self.layers = assemble(stages, activation, ops, self.parameters, self.gradients)
         self.trainable = [layer for layer in self.layers if isinstance(layer, Trainable)]
-        self.pixels = BatchBuffer(stages[0].input[:2], np.uint8)
-        self.input = BatchBuffer(stages[0].input, dtype)
+        self._pixels = BatchBuffer(stages[0].input[:2], np.uint8)
+        self._input = BatchBuffer(stages[0].input, dtype)
+        # How many images to score between pauses: a power of two, so that batches come out even
+        rows = max(1, FLOPS_PER_STEP // sum(stage.flops for stage in stages))
+        self.rows_per_step = min(512, 1 << (rows.bit_length() - 1))
 
     def forward(self, x: Floats, training: bool = False) -> Floats:
         """A score per class for each sample. The next call overwrites the result."""
@@ -51,15 +56,15 @@ class Network:
 
     def initialise(self, rng: "np.random.Generator") -> None:
         """Draw the first weights, scaled so that a signal keeps its size from layer to layer."""
-        # Logistic is a quarter as steep as tanh. ReLU is steep enough, but drops half the signal.
-        gain = {"relu": math.sqrt(2), "tanh": 1, "logistic": 3}[self.activation]
+        gain = 1.0
         for layer in self.trainable:
             if isinstance(layer, BatchNorm):
                 layer.weights[:] = 1
                 continue
             fan_in = len(layer.matrix) - 1
-            bound = (1 if layer is self.output else gain) * math.sqrt(3 / fan_in)
+            bound = gain * math.sqrt(3 / fan_in)
             layer.weights[...] = rng.uniform(-bound, bound, layer.weights.shape)
+            gain = ACTIVATION_GAINS[self.activation]
         for dropout in self.layers:
             if isinstance(dropout, Dropout):
                 dropout.rng = rng
@@ -70,29 +75,37 @@ class Network:
         assert isinstance(layer, Dense)
         return layer
 
-    @property
-    def inference_batch(self) -> int:
-        numbers = sum(math.prod(stage.output) for stage in self.stages)
-        return max(1, min(INFERENCE_BATCH, INFERENCE_NUMBERS // numbers))
+    def load(self, images: Pixels, places: Floats | None = None) -> Floats:
+        """Turn a batch of images into the network's input, warped if there are places to read."""
+        pixels, x = self._pixels[len(images)], self._input[len(images)]
+        pixels[...] = images
+        if places is None:
+            self.ops.scale_pixels(pixels, x)
+        else:
+            self.ops.resample(pixels, places, x)
+        return x
+
+    def scores(self, images: Pixels) -> Floats:
+        """The scores for any number of upright images."""
+        return self._run_up_to(self.layers, images)
+
+    def features(self, images: Pixels) -> Floats:
+        """What the output layer makes its scores from."""
+        return self._run_up_to(self.layers[:-1], images)
 
     def infer(self, images: Pixels) -> tuple[Floats, Floats]:
-        """The scores for upright images, and the features that the output layer made them from."""
-        feature_count, class_count = self.output.weights.shape
-        scores = np.empty((len(images), class_count), np.float32)
-        features = np.empty((len(images), feature_count), np.float32)
-        size = self.inference_batch
-        for start in range(0, len(images), size):
-            rows = slice(start, start + size)
-            scores[rows] = self.forward(self.load(images[rows]))
-            features[rows] = by_sample(self.output.x)
-        return scores, features
+        return self.scores(images), self.features(images)
 
-    def load(self, images: Pixels) -> Floats:
-        """Turn a batch of images into the network's input."""
-        pixels, x = self.pixels[len(images)], self.input[len(images)]
-        pixels[...] = images
-        self.ops.scale_pixels(pixels, x)
-        return x
+    def _run_up_to(self, layers: list[Layer], images: Pixels) -> Floats:
+        width = math.prod(layers[-1].output if layers else self.stages[0].input)
+        results = np.empty((len(images), width), np.float32)
+        size = min(INFERENCE_BATCH, self.rows_per_step)
+        for start in range(0, len(images), size):
+            x = self.load(images[start : start + size])
+            for layer in layers:
+                x = layer.forward(x, training=False)
+            results[start : start + size] = by_sample(x)
+        return results
 
     def state(self) -> dict[str, Floats]:
         """All that was learned, by name. The arrays are the live ones."""

@@ -7,8 +7,7 @@ filters are (size, size, channels, filters). `kernels.py` computes the same thin
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from inkling.arrays import Floats, Pixels
-from inkling.network.buffers import Array
+from inkling.arrays import Array, Floats, Pixels
 
 NORM_EPSILON = 1e-5
 ADAM_EPSILON = 1e-8
@@ -24,7 +23,9 @@ def windows(images: Floats, size: int) -> Floats:
 def corners(images: Floats) -> list[Floats]:
     """The four pixels of each 2 × 2 block, as four views. An odd row or column is left out."""
     _, height, width, _ = images.shape
-    return [images[:, y : height - 1 + y : 2, x : width - 1 + x : 2] for y in (0, 1) for x in (0, 1)]
+    return [
+        images[:, y : height - 1 + y : 2, x : width - 1 + x : 2] for y in (0, 1) for x in (0, 1)
+    ]
 
 
 def by_sample(array: Floats) -> Floats:

@@ -1,0 +1,6 @@
+"""From a dataset and settings to a model."""
+
+from inkling.training.estimate import estimate_seconds
+from inkling.training.run import Run
+
+__all__ = ["Run", "estimate_seconds"]

@@ -1,0 +1,76 @@
+"""What a run works out from its data before the first step."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from inkling.arrays import Hashes, Indices, Pixels
+from inkling.data.dataset import Dataset
+from inkling.ink.digits import looks_like_digits
+from inkling.ink.familiarity import SAMPLE_ROWS, Familiarity, fit_familiarity
+from inkling.ink.practice import practice_images
+from inkling.ink.style import InkStyle, measure_style
+from inkling.settings import Settings
+from inkling.steps import Steps
+from inkling.training.randomness import Use, stream
+
+STYLE_ROWS = 1000
+DRAWINGS_SHARE = 0.02  # a few drawings are repeated until they make up this much of an epoch
+MOST_REPEATS = 40
+
+
+@dataclass(frozen=True)
+class Material:
+    images: Pixels  # upright rows that join the dataset's own: generated ones, and drawings
+    labels: Indices
+    used_pen: bool
+    ink: InkStyle
+    familiarity: Familiarity
+    row_hashes: Hashes
+
+
+def prepare(
+    dataset: Dataset, rows: Indices, settings: Settings, drawings: Dataset | None
+) -> Steps[Material]:
+    """`rows` are the training rows, in random order. Validation rows play no part."""
+    assert dataset.labels is not None
+    sample, labels = dataset.upright(rows[:SAMPLE_ROWS]), dataset.labels[rows[:SAMPLE_ROWS]]
+    ink = measure_style(sample[:STYLE_ROWS])
+    yield 0
+    pen = settings.pen
+    if pen is None:
+        names = [dataset.classes[label] for label in labels[:STYLE_ROWS]]
+        pen = looks_like_digits(sample[:STYLE_ROWS], names)
+        yield 0
+    practice, practice_labels = sample[:0], labels[:0]
+    if pen:
+        rng = stream(settings.seed, Use.MATERIAL)
+        practice, practice_labels = yield from practice_images(
+            dataset.classes, ink, dataset.side, len(rows), rng
+        )
+    drawn, drawn_labels = _fitting(drawings, dataset)
+    familiarity = yield from fit_familiarity(
+        np.concatenate([sample, practice, drawn]),
+        np.concatenate([labels, practice_labels, drawn_labels]),
+    )
+    repeats = min(max(round(DRAWINGS_SHARE * len(rows) / max(len(drawn), 1)), 1), MOST_REPEATS)
+    return Material(
+        np.concatenate([practice, *[drawn] * repeats]),
+        np.concatenate([practice_labels, *[drawn_labels] * repeats]),
+        len(practice) > 0,
+        ink,
+        familiarity,
+        np.sort(dataset.row_hashes()[rows]),
+    )
+
+
+def _fitting(drawings: Dataset | None, dataset: Dataset) -> tuple[Pixels, Indices]:
+    """The drawings of this dataset's size and classes, with its numbering of the classes."""
+    if drawings is None or drawings.labels is None or drawings.side != dataset.side:
+        return dataset.images[:0], np.zeros(0, np.intp)
+    numbers = {name: number for number, name in enumerate(dataset.classes)}
+    labels = np.array([numbers.get(name, -1) for name in drawings.classes], np.intp)[
+        drawings.labels
+    ]
+    known = np.flatnonzero(labels >= 0)
+    return drawings.upright(known), labels[known]

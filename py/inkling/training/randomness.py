@@ -1,0 +1,18 @@
+"""Each use of chance has its own stream from the seed, so that a run can resume anywhere."""
+
+from enum import IntEnum
+
+import numpy as np
+from numpy.random import default_rng
+
+
+class Use(IntEnum):
+    SPLIT = 0
+    WEIGHTS = 1
+    MATERIAL = 2
+    ORDER = 3
+    BLOCK = 4
+
+
+def stream(seed: int, use: Use, index: int = 0) -> np.random.Generator:
+    return default_rng((seed, use, index))
