@@ -1,0 +1,1 @@
+"""The steps behind build.py. None of this ships to the browser or in the wheel."""

@@ -1,0 +1,56 @@
+"""The build: wheels, bytecode, kernels and sample digits, which Vite then joins with the page."""
+
+import shutil
+from functools import partial
+from pathlib import Path
+
+from filelock import FileLock
+
+from tooling import bundles, sample
+from tooling.cache import step
+from tooling.commands import npm_script, python
+from tooling.paths import CACHE, DIST, PY, PYODIDE, REQUIREMENTS, WEB
+
+RUNTIME = CACHE / "runtime"  # web/ imports its files as "@runtime/…"
+HARNESS = CACHE / "harness"
+
+
+def build_dist() -> Path:
+    """Bring dist/ up to date."""
+    with FileLock(CACHE / "lock"):
+        return step(DIST, [_runtime(), WEB], partial(_vite, "production"))
+
+
+def build_harness() -> Path:
+    """The page's Python runtime without the page, for tests and benchmarks."""
+    with FileLock(CACHE / "lock"):
+        return step(HARNESS, [_runtime(), WEB], partial(_vite, "harness"))
+
+
+def _runtime() -> Path:
+    pins = [REQUIREMENTS / "pyodide.txt", PYODIDE / "package.json"]
+    packing = [*pins, Path(bundles.__file__), bundles.COMPILER]
+    kernel_sources = [REQUIREMENTS / "build.txt", PY / "inkling_kernels", PY / "inkling/network"]
+    wheels = step(CACHE / "wheels", pins, bundles.download_wheels)
+    parts = [
+        step(CACHE / "libraries", packing, partial(bundles.pack_libraries, wheels)),
+        step(CACHE / "package", [*packing, PY / "inkling"], partial(bundles.pack_inkling, wheels)),
+        step(CACHE / "kernels", kernel_sources, _kernels),
+        step(
+            CACHE / "sample", [*pins, Path(sample.__file__)], partial(sample.write_sample, wheels)
+        ),
+    ]
+
+    def gather(folder: Path) -> None:
+        for part in parts:
+            shutil.copytree(part, folder, dirs_exist_ok=True)
+
+    return step(RUNTIME, parts, gather)
+
+
+def _kernels(folder: Path) -> None:
+    python("inkling_kernels", folder, quiet=True)
+
+
+def _vite(mode: str, folder: Path) -> None:
+    npm_script("build", "--mode", mode, env={"INKLING_OUT": str(folder)})

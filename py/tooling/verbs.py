@@ -1,0 +1,123 @@
+"""The verbs of build.py. Each starts on any Python, and carries on inside .venv."""
+
+import argparse
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from tooling import install
+from tooling.commands import BuildError, python, say
+from tooling.paths import ROOT, VENV, VENV_PYTHON
+
+
+def main() -> int:
+    parser = _parser()
+    options, extra = parser.parse_known_args()
+    if extra and options.verb not in ("test", "bench"):
+        parser.error(f"unrecognized arguments: {' '.join(extra)}")
+    options.extra = extra
+    try:
+        install.check_node()
+        install.python_packages(options.packages)
+        if Path(sys.prefix).resolve() != VENV.resolve():
+            return _again_in_venv()
+        install.node_packages()
+        options.action(options)
+    except BuildError as error:
+        say(str(error))
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _again_in_venv() -> int:
+    command = [str(VENV_PYTHON), str(ROOT / "build.py"), *sys.argv[1:]]
+    if os.name != "nt":  # on Windows, exec would hand the prompt back at once
+        os.execv(VENV_PYTHON, command)
+    return subprocess.call(command)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description="With no verb, build dist/.")
+    parser.set_defaults(action=_build, packages="build")
+    verbs = parser.add_subparsers(dest="verb")
+
+    serve = verbs.add_parser("serve", help="build, serve on loopback and open the browser")
+    serve.add_argument("--port", type=int, help="stored models belong to the port that kept them")
+    serve.add_argument("--no-browser", action="store_true", help="only print the address")
+    serve.set_defaults(action=_serve)
+
+    test = verbs.add_parser(
+        "test", help="lint, types, unit and browser tests", epilog="Other options go to pytest."
+    )
+    test.add_argument("--full", action="store_true", help="add Firefox, installs and slow checks")
+    test.set_defaults(action=_test, packages="test")
+
+    bench = verbs.add_parser("bench", help="measure speed and accuracy", add_help=False)
+    bench.set_defaults(action=_bench, packages="bench")
+
+    archive = verbs.add_parser("zip", help="write the site as one zip, for any static host")
+    archive.add_argument("-o", "--output", type=Path, default=Path("inkling-site.zip"))
+    archive.set_defaults(action=_zip)
+
+    wheel = verbs.add_parser("wheel", help="write a wheel that carries the built page")
+    wheel.add_argument("-o", "--output", type=Path, default=Path("wheels"), help="a folder")
+    wheel.set_defaults(action=_wheel)
+    return parser
+
+
+# The verbs import what they use as they start: those modules need the packages in .venv.
+
+
+def _build(options: argparse.Namespace) -> None:
+    from tooling.dist import build_dist
+
+    say(f"The site is in {build_dist()}")
+
+
+def _serve(options: argparse.Namespace) -> None:
+    from inkling import site
+    from inkling.errors import InklingError
+    from tooling.dist import build_dist
+
+    build_dist()
+    try:
+        site.serve(site.PORT if options.port is None else options.port, not options.no_browser)
+    except InklingError as error:
+        raise BuildError(str(error)) from None
+
+
+def _test(options: argparse.Namespace) -> None:
+    from tooling import browsers, checks
+    from tooling.dist import build_dist
+
+    browsers.install_chromium()
+    if options.full:
+        browsers.install_firefox()
+    build_dist()
+    checks.lint_and_types()
+    python("pytest", *(["--full"] if options.full else []), *options.extra)
+
+
+def _bench(options: argparse.Namespace) -> None:
+    from tooling import browsers
+    from tooling.commands import run
+
+    browsers.install_chromium()
+    run(VENV_PYTHON, ROOT / "tests" / "bench", *options.extra, cwd=Path.cwd())
+
+
+def _zip(options: argparse.Namespace) -> None:
+    from inkling import site
+    from tooling.dist import build_dist
+
+    build_dist()
+    options.output.write_bytes(site.zipped())
+    say(f"Wrote {options.output}")
+
+
+def _wheel(options: argparse.Namespace) -> None:
+    python("pip", "wheel", "--no-deps", "--wheel-dir", options.output.resolve(), ROOT, quiet=True)
+    say(f"The wheel is in {options.output}")
