@@ -1,5 +1,6 @@
 """Square grey images with their labels, and how they were read."""
 
+from copy import copy
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -77,7 +78,9 @@ class Dataset:
     def seen_as(self, *, dark_on_light: bool, transposed: bool) -> "Dataset":
         """The same pixels with another polarity and orientation. Nothing is copied."""
         conventions = Conventions(self.conventions.full_scale, dark_on_light, transposed)
-        return replace(self, conventions=conventions)
+        turned = copy(self)  # unlike `replace`, it keeps what was computed from the pixels
+        object.__setattr__(turned, "conventions", conventions)
+        return turned
 
     def spread(self, count: int) -> Indices:
         """At most `count` rows from all over the file, which may be sorted by label."""
@@ -123,6 +126,10 @@ class Dataset:
         It is the dot product, modulo 2**64, of the image's 32-bit words with fixed keys.
         Model files hold these digests, so the function must never change.
         """
+        return self._row_hashes
+
+    @cached_property
+    def _row_hashes(self) -> "NDArray[np.uint64]":
         size = self.side**2
         keys = _hash_keys(-(-size // 4))
         step = _HASHED_AT_ONCE // size

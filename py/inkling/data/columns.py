@@ -1,0 +1,106 @@
+"""What a column's cells say about it, where no heading does."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from inkling.data import limits, lines
+from inkling.data.containers import Entry
+from inkling.data.header import Top
+from inkling.data.numbers import number
+from inkling.steps import Steps
+
+_SAMPLE_ROWS = limits.MOST_CLASSES + 1  # so many different values can't be labels
+_CLEAR_LEAD = 0.5  # one end scores this much higher: no need to read on
+_FAIR_LEAD = 0.2
+
+
+def sample_ends(
+    entry: Entry, top: Top, width: int, start: int, stop: int
+) -> Steps[dict[int, list[str]]]:
+    """The first rows' cells in the columns before `start` and from `stop` on, by column."""
+    columns = [*range(start), *range(stop, width)]
+    rows: list[list[str]] = []
+    for block in _ends(entry, top, start, width - stop):
+        rows += block
+        if len(rows) >= _SAMPLE_ROWS:
+            break
+        yield 0.0
+    rows = rows or [[""] * len(columns)]
+    return {c: [lines.unquoted(row[i]) for row in rows] for i, c in enumerate(columns)}
+
+
+def is_identifier(cells: list[str]) -> bool:
+    """Every row has a whole number or a text of its own."""
+    return len(set(cells)) == len(cells) and not any(map(_is_fraction, cells))
+
+
+def is_row_count(cells: list[str]) -> bool:
+    """The column is empty, counts the rows, or names too many of them to be their label."""
+    if not any(cells) or (len(cells) >= _SAMPLE_ROWS and is_identifier(cells)):
+        return True
+    first = number(cells[0])
+    # Up to ten rows, 0, 1, 2, … are more likely one of each digit.
+    return (
+        first is not None
+        and len(cells) > 10
+        and all(number(cell) == first + row for row, cell in enumerate(cells))
+    )
+
+
+def find_label_end(entry: Entry, top: Top, width: int, span: range) -> Steps[tuple[int, bool]]:
+    """Whether the label is the first or the last column of `span`, and whether that is sure.
+
+    A pixel's values are spread much like its neighbour's, and a label's are not. In a file sorted
+    by label, the label is as constant as a corner pixel at first, so this reads on until it knows.
+    """
+    places = (span.start, span.start + 1, span.start + 3, span.start + 2)
+    counts: list[Counter[str]] = [Counter() for _ in places]
+    seen, next_look = 0, _SAMPLE_ROWS
+    for block in _ends(entry, top, span.start + 2, width - span.stop + 2):
+        for count, place in zip(counts, places, strict=True):
+            count.update(row[place] for row in block)
+        seen += len(block)
+        if seen >= next_look:
+            next_look *= 2
+            if abs(_lead_of_first(counts)) >= _CLEAR_LEAD:
+                break
+        yield 0.0
+    lead = _lead_of_first(counts)
+    return span[0] if lead >= 0 else span[-1], abs(lead) >= _FAIR_LEAD
+
+
+def _ends(entry: Entry, top: Top, lead: int, tail: int) -> Iterator[list[list[str]]]:
+    for block in lines.blocks(entry, top.first_line, top.separator):
+        split = (lines.split_ends(row, top.separator, lead, tail) for row in block.rows)
+        yield [ends for ends, middle in split if middle]
+
+
+def _lead_of_first(counts: list[Counter[str]]) -> float:
+    return _label_score(*counts[:2]) - _label_score(*counts[2:])
+
+
+def _label_score(column: Counter[str], neighbour: Counter[str]) -> float:
+    """From 0 for a pixel to 1 for a label: the Kolmogorov-Smirnov distance from the neighbour."""
+    values, beside = _values(column), _values(neighbour)
+    if values.total() < column.total() / 2:  # mostly words
+        return 2
+    if len(values) < 2 or len(values) > limits.MOST_CLASSES or any(value % 1 for value in values):
+        return 0
+    gap = widest = 0.0
+    own, other = values.total(), max(beside.total(), 1)
+    for value in sorted(values.keys() | beside.keys()):
+        gap += values[value] / own - beside[value] / other
+        widest = max(widest, abs(gap))
+    return max(widest, 0.01)
+
+
+def _values(cells: Counter[str]) -> Counter[float]:
+    values: Counter[float] = Counter()
+    for cell, count in cells.items():
+        if (value := number(lines.unquoted(cell))) is not None and value == value:
+            values[value] += count
+    return values
+
+
+def _is_fraction(cell: str) -> bool:
+    return bool((number(cell) or 0) % 1)

@@ -1,0 +1,54 @@
+"""Files that people pick by mistake: what each is, and what to do about it."""
+
+import re
+from collections.abc import Collection
+
+_SAVE_AS_CSV = "Open it in your spreadsheet program, save it as CSV, and pick that."
+_EXPORT = "Load it in the program that made it, and write it out as CSV or .npz."
+_TEXT_START = rb"(?i)(\xef\xbb\xbf)?\s*"
+
+_SIGNATURES = [
+    (rb"%PDF-", "a PDF document, not a table. Pick the CSV file that the data came in."),
+    (
+        _TEXT_START + rb"<(!doctype|html|head|body|meta|!--)",
+        "a saved web page (HTML), not the data. Sign in to the site if it asks, and download "
+        "the file itself with its Download or Raw button.",
+    ),
+    (
+        rb"version https://git-lfs",
+        "a Git LFS pointer, which only stands in for the data. Run “git lfs pull”, or download "
+        "the file itself.",
+    ),
+    (rb"\xd0\xcf\x11\xe0", f"an old Excel workbook (.xls) or Office document. {_SAVE_AS_CSV}"),
+    (
+        rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP",
+        "a picture, not a table of images. To have it read, drop it on the drawing pad, or give "
+        "it to “inkling predict”.",
+    ),
+    (
+        rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|.{257}ustar",
+        "an archive of a kind that Inkling can't open. Unpack it, and pick the file inside.",
+    ),
+    (rb"\x80[\x02-\x05]", f"a Python pickle, which could run code if opened. {_EXPORT}"),
+    (rb"PAR1", f"a Parquet file. {_EXPORT}"),
+    (rb"\x89HDF", f"an HDF5 file. {_EXPORT}"),
+    (rb"MATLAB \d", f"a MATLAB file. {_EXPORT}"),
+    (_TEXT_START + rb"<\?xml", f"an XML file. {_EXPORT}"),
+    (_TEXT_START + rb'(\{\s*"|\[\s*[\[{])', f"a JSON file or a notebook. {_EXPORT}"),
+]
+
+
+def by_first_bytes(head: bytes) -> str | None:
+    """Completes the sentence "This file is …", if it is of a kind that we know and don't read."""
+    return next((what for magic, what in _SIGNATURES if re.match(magic, head, re.DOTALL)), None)
+
+
+def by_members(names: Collection[str]) -> str | None:
+    """The same for the many formats that are zip archives inside."""
+    if "xl/workbook.xml" in names or "xl/workbook.bin" in names:
+        return f"an Excel workbook (.xlsx). {_SAVE_AS_CSV}"
+    if "content.xml" in names or "Index/Document.iwa" in names:
+        return f"an OpenDocument or Numbers file. {_SAVE_AS_CSV}"
+    if "[Content_Types].xml" in names:
+        return "an Office document, not a table. Pick the CSV file that the data came in."
+    return None

@@ -1,0 +1,93 @@
+"""Labels as the file spells them to classes."""
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+
+from inkling.arrays import Indices
+from inkling.data import limits
+from inkling.data.refusals import Blame, quoted
+from inkling.data.writing import without_text_mark
+
+_WHOLE = re.compile(r"-?\d+", re.ASCII)
+_DECIMAL = re.compile(r"[-+]?\d+([.,]\d*([eE][-+]?\d\d?)?|[eE][-+]\d\d?)", re.ASCII)
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+_MISSING = {"nan", "na", "n/a", "#n/a", "<na>", "null"}
+
+
+def class_name(text: str) -> str:
+    """One name for all the ways to write a label: 7, 7.0, 7,0 and 7e+00 are the class 7."""
+    if _DECIMAL.fullmatch(text):
+        value = float(text.replace(",", "."))
+        if value.is_integer() and abs(value) < 2**53:
+            return str(int(value))
+    if not text.isascii():
+        import unicodedata
+
+        text = unicodedata.normalize("NFC", text)
+    return without_text_mark(text)
+
+
+def fault_in_text(text: str, noun: str) -> str | None:
+    """Why a label or an id can't be kept as it is, if it can't."""
+    if len(text) > limits.LONGEST_TEXT:
+        return f"the {noun} is longer than the limit of {limits.LONGEST_TEXT} characters."
+    if "�" in text:
+        return f"the {noun} {quoted(text)} is not in UTF-8. Save the file as “CSV UTF-8”."
+    if _CONTROL.search(text):
+        return f"the {noun} {quoted(text)} holds a control character."
+    return None
+
+
+class LabelStore:
+    """Collects a column of labels. A column in which every label is missing is no column."""
+
+    def __init__(self, clean: Callable[[str], str] = str.strip) -> None:
+        self._clean = clean
+        self._codes: dict[str, int] = {}  # by spelling
+        self._names: dict[str, int] = {}  # the same codes, by class, in order of appearance
+        self._blocks: list[Indices] = []
+        self._gaps: dict[
+            str, Exception
+        ] = {}  # for marks of a missing label, where each first stood
+
+    def add(self, cells: list[str], blame: Blame) -> None:
+        for cell in dict.fromkeys(cells):
+            if cell not in self._codes:
+                self._learn(cell, cells.index(cell), blame)
+        self._blocks.append(np.array([self._codes[cell] for cell in cells], np.intp))
+        self._refuse_gaps()
+
+    def finish(self) -> tuple["Indices | None", tuple[str, ...]]:
+        if all(name in self._gaps or name == "?" for name in self._names):
+            return None, ()
+        classes = sorted(
+            self._names, key=lambda n: (0, int(n), n) if _WHOLE.fullmatch(n) else (1, 0, n)
+        )
+        positions = np.array([classes.index(name) for name in self._names], np.intp)
+        return positions[np.concatenate(self._blocks)], tuple(classes)
+
+    def _learn(self, cell: str, row: int, blame: Blame) -> None:
+        text = self._clean(cell)
+        if fault := fault_in_text(text, "label"):
+            raise blame(row, 0, fault)
+        name = class_name(text)
+        self._codes[cell] = self._names.setdefault(name, len(self._names))
+        if not name or name.lower() in _MISSING:
+            problem = f"the label is missing ({name})." if name else "the label is empty."
+            self._gaps.setdefault(name, blame(row, 0, problem))
+        if len(self._names) > limits.MOST_CLASSES:
+            raise blame(
+                row,
+                0,
+                f"the label {quoted(name)} takes the file past the limit of {limits.MOST_CLASSES} "
+                "classes. If this column isn't the label, correct the label column.",
+            )
+
+    def _refuse_gaps(self) -> None:
+        """Among numbers, "NA" is a gap. Among words it may be a word."""
+        given = [name for name in self._names if name not in self._gaps]
+        for name, refusal in self._gaps.items():
+            if given and (not name or all(map(_WHOLE.fullmatch, given))):
+                raise refusal

@@ -1,0 +1,135 @@
+"""A text table to a dataset, block by block."""
+
+from functools import partial
+
+import numpy as np
+
+from inkling.data import lines
+from inkling.data.containers import Entry
+from inkling.data.corrections import Corrections
+from inkling.data.dataset import Conventions, Dataset, Source
+from inkling.data.header import Top, read_top
+from inkling.data.labels import LabelStore, class_name, fault_in_text
+from inkling.data.layout import Layout, find_layout
+from inkling.data.numbers import Values, number, parse_rows
+from inkling.data.pixels import PixelStore
+from inkling.data.refusals import Blame, NoLabels, counted, quoted
+from inkling.errors import InklingError
+from inkling.steps import Steps
+
+
+def read_table(
+    entry: Entry, corrections: Corrections, like: Conventions | None, need_labels: bool
+) -> Steps[Dataset]:
+    top = read_top(entry)
+    layout = yield from find_layout(entry, top, corrections)
+    if need_labels and layout.label is None:
+        raise NoLabels.of(entry.name)
+    table = _Table(entry.name, top, layout)
+    pixels = PixelStore(entry.name, layout.side, corrections.full_scale, like)
+    labels = LabelStore(lines.unquoted)
+    ids: list[str] = []
+    order = layout.pixel_order()
+
+    for block in lines.blocks(entry, top.first_line, top.separator):
+        if block.rows:
+            cells, values = table.parse(block)
+            if layout.label is not None:
+                labels.add(cells[layout.label], table.blame(block, [layout.label]))
+            if layout.id is not None:
+                ids += _ids(cells[layout.id], table.blame(block, [layout.id]))
+            if order is None:
+                pixels.add(values, entry.share(), table.blame(block, layout.pixels))
+            else:
+                pixels.add(
+                    values[:, order], entry.share(), table.blame(block, order + layout.pixels.start)
+                )
+        yield entry.share()
+
+    notes = (
+        [f"Skipped {counted(top.titles, 'line')} of text above the table."] if top.titles else []
+    )
+    if order is not None:
+        notes.append("The pixel columns were put in the order of the numbers in their headings.")
+    source = Source(
+        entry.name,
+        top.form,
+        layout.key(layout.label),
+        layout.label_options(),
+        id_name="" if layout.id is None else layout.names[layout.id],
+        notes=(*notes, *layout.notes, *pixels.notes),
+    )
+    return Dataset(
+        pixels.images(),
+        *labels.finish(),
+        Conventions(pixels.full_scale),
+        tuple(ids) or None,
+        source,
+    )
+
+
+def _ids(cells: list[str], blame: Blame) -> list[str]:
+    ids = [lines.unquoted(cell) for cell in cells]
+    for row, text in enumerate(ids):
+        if fault := fault_in_text(text, "id") if text else "the id is empty.":
+            raise blame(row, 0, fault)
+    return [class_name(text) if text.endswith(".0") or "e+" in text else text for text in ids]
+
+
+class _Table:
+    """Parses the blocks of one file, and says where a fault lies."""
+
+    def __init__(self, name: str, top: Top, layout: Layout) -> None:
+        self._name, self._separator, self._layout = name, top.separator, layout
+
+    def parse(self, block: lines.Block) -> tuple[dict[int, list[str]], Values]:
+        """The cells beside the pixels, by column, and the pixels' values."""
+        pixels, others = self._layout.pixels, self._layout.others
+        lead, tail = pixels.start, len(others) - pixels.start
+        split = [lines.split_ends(row, self._separator, lead, tail) for row in block.rows]
+        values = parse_rows([middle for _, middle in split], self._separator, len(pixels))
+        if values is None:
+            values = np.array([self._parse_row(block, row) for row in range(len(split))])
+        return {c: [ends[i] for ends, _ in split] for i, c in enumerate(others)}, values
+
+    def blame(self, block: lines.Block, columns: "range | list[int] | Values") -> Blame:
+        return partial(self._refusal, block, columns)
+
+    def _refusal(
+        self,
+        block: lines.Block,
+        columns: "range | list[int] | Values",
+        row: int,
+        index: int,
+        problem: str,
+    ) -> InklingError:
+        column = self._layout.describe(int(columns[index]))
+        return InklingError(f"{self._name}, line {block.numbers[row]}, {column}: {problem}")
+
+    def _parse_row(self, block: lines.Block, row: int) -> list[float]:
+        """One row, cell by cell. It is slow, takes every spelling, and finds the faulty cell."""
+        cells = lines.cells_of(block.rows[row], self._separator)
+        self._check_width(block, row, len(cells))
+        values = []
+        for index, column in enumerate(self._layout.pixels):
+            cell = cells[column]
+            if (value := number(cell)) is None:
+                problem = f"{quoted(cell)} is text, not a number." if cell else "the cell is empty."
+                if cell and cell == self._layout.names[column]:
+                    problem = "the header comes again. Delete this line."
+                raise self._refusal(block, self._layout.pixels, row, index, problem)
+            values.append(value)
+        return values
+
+    def _check_width(self, block: lines.Block, row: int, found: int) -> None:
+        width, text = len(self._layout.names), block.rows[row]
+        if found == width:
+            return
+        problem = f"the row has {counted(found, 'value')}, but should have {width:,}."
+        if found < width and block.unfinished:
+            problem = f"the file is cut off in the middle of a row: {problem} Download it again."
+        elif text.count('"') % 2:
+            problem = "a quotation mark in this row is never closed."
+        elif found < width <= text.count(self._separator) + 1 and self._separator != " ":
+            problem = "the cell is empty."
+        raise self._refusal(block, [min(found, width)], row, 0, problem)
