@@ -2,7 +2,25 @@
 
 import numpy as np
 
-from inkling.arrays import Floats, Indices
+from inkling.arrays import Array, Floats, Indices
+from inkling.ink.curves import at_stations
+
+
+def shrink(image: Array, block: int) -> Floats:
+    """Average square blocks of pixels. A last, partial block is left out."""
+    for _ in range(2):
+        length = min(block, len(image))
+        blocks = image[: len(image) // length * length].reshape(-1, length, *image.shape[1:])
+        image = blocks.mean(axis=1, dtype=np.float32).swapaxes(0, 1)
+    return image
+
+
+def enlarge(image: Floats, times: int) -> Floats:
+    """Bilinear interpolation."""
+    for _ in range(2):
+        centres = (np.arange(len(image) * times, dtype=np.float32) + 0.5) / times - 0.5
+        image = at_stations(image, centres.clip(0, len(image) - 1)).T
+    return image
 
 
 def dilate(image: Floats, radius: int) -> Floats:

@@ -86,7 +86,8 @@ def lay_out(pieces: Sequence[Floats]) -> Layout:
     ordered = [pieces[index] for index in order]
     tops = np.array([piece[:, 1].min() for piece in ordered])
     bottoms = np.array([piece[:, 1].max() for piece in ordered])
-    height = float((bottoms - tops).max())
+    # A line may drift up or down, and a glyph may have no piece of its full height.
+    height = float(max((bottoms - tops).max(), 0.8 * (bottoms.max() - tops.min())))
     if height == 0:
         return single_glyph(pieces)
 

@@ -1,5 +1,6 @@
 """Find the ink in a picture, whatever its colours and lighting, and draw it as the data would."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from inkling.arrays import Floats, Indices, Pixels
 from inkling.errors import InklingError
-from inkling.ink.filters import area_weights, close, dilate, label_patches
+from inkling.ink.filters import area_weights, close, dilate, enlarge, label_patches, shrink
 from inkling.ink.style import InkStyle, middle, stroke_widths
 
 WORKING_SIDE = 320
@@ -15,7 +16,8 @@ SMALLEST_SIDE = 96
 MOST_PATCHES = 64
 LUMA = np.array([0.299, 0.587, 0.114], np.float32) / 255
 FAINTEST = 0.07  # the least contrast that counts as ink
-INK_SHARE = 0.4  # of the strongest contrast
+FAINT_INK, STRONG_INK = 0.2, 0.45  # as shares of the strongest contrast
+GAP = 0.02  # of the picture's side
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,49 +51,44 @@ class PictureInk:
 
 
 def find_ink(rgba: Pixels) -> PictureInk:
+    """Separate the writing from the background, or say that there is none."""
     if rgba.ndim != 3 or rgba.shape[2] != 4 or not rgba.size:
         raise InklingError("A picture must be an array of height × width × 4 RGBA values.")
-    small, zoom = _working_size(rgba)
-    contrast = _contrast(_grey(small))
+    grey, zoom = _working_grey(rgba)
+    contrast = _contrast(grey)
     # A few pixels of glare or dirt must not set the scale.
     strongest = middle(contrast, 1 - min(0.01, 20 / contrast.size))
-    if strongest < max(FAINTEST, 2.5 * middle(contrast, 0.25)):
-        raise InklingError(
-            "No writing was found in this picture: nothing stands out from its background."
-        )
-    level = contrast / strongest
-    strength = np.clip((level - INK_SHARE) * 2.5 + 0.4, 0, 1)
-    inked = level >= INK_SHARE
+    grain = middle(contrast, 0.35)
+    if strongest < max(FAINTEST, 3 * grain):
+        raise InklingError("No writing was found in this picture: nothing stands out in it.")
+    level = (contrast - grain) / (strongest - grain)
 
-    # Bridge the small gaps of a dry pen or a pencil.
+    # Faint ink counts only beside strong ink: it bridges the gaps of a pencil or a dry pen.
+    reach = max(1, round(GAP * max(level.shape)))
+    inked = (level >= FAINT_INK) & (dilate(level, reach) >= STRONG_INK)
     owners = label_patches(dilate(inked.astype(np.float32), 1) > 0)
-    areas = np.bincount(owners[inked])
+    strength = np.clip((level - FAINT_INK) / (STRONG_INK - FAINT_INK + 0.2), 0.02, 1) * inked
+    patches = _writing(owners, np.bincount(owners[inked]))
+    points, owner = np.argwhere(inked)[:, ::-1].astype(np.float32), owners[inked]
+    return PictureInk(strength, owners, patches, [points[owner == p] for p in patches], zoom)
+
+
+def _writing(owners: Indices, areas: Indices) -> list[int]:
+    """The largest patches, less those along a side of the picture: the table beyond the paper."""
     patches = [int(patch) for patch in np.argsort(-areas)[:MOST_PATCHES] if areas[patch]]
-    # A patch that runs along a side of the picture is the table beyond the paper.
     sides = (owners[0], owners[-1], owners[:, 0], owners[:, -1])
     inner = [patch for patch in patches if all((side == patch).mean() < 0.5 for side in sides)]
-    if inner and areas[inner[0]] >= 30:
-        patches = inner
-    points = np.argwhere(inked)[:, ::-1].astype(np.float32)
-    return PictureInk(
-        strength, owners, patches, [points[owners[inked] == p] for p in patches], zoom
-    )
+    return inner if inner and areas[inner[0]] >= 30 else patches
 
 
-def _working_size(rgba: Pixels) -> tuple[Floats, float]:
-    """Colours from 0 to 255, shrunk by averaging blocks of pixels or enlarged by repeating them."""
+def _working_grey(rgba: Pixels) -> tuple[Floats, float]:
+    """The picture's brightness at a size that suits the filters, and its pixels per new pixel."""
     longest = max(rgba.shape[:2])
     if longest < SMALLEST_SIDE:
-        times = -(-SMALLEST_SIDE // longest)
-        return rgba.repeat(times, axis=0).repeat(times, axis=1).astype(np.float32), 1 / times
-    block = -(-longest // WORKING_SIDE)
-    total: Floats = rgba  # type: ignore[assignment]
-    for _ in range(2):
-        length = min(block, len(total))
-        whole = total[: len(total) // length * length]
-        total = whole.reshape(-1, length, *total.shape[1:]).mean(axis=1, dtype=np.float32)
-        total = total.swapaxes(0, 1)
-    return total, block
+        times = math.ceil(SMALLEST_SIDE / longest)
+        return enlarge(_grey(rgba.astype(np.float32)), times), 1 / times
+    block = math.ceil(longest / WORKING_SIDE)
+    return _grey(shrink(rgba, block)), block
 
 
 def _grey(rgba: Floats) -> Floats:
@@ -100,8 +97,9 @@ def _grey(rgba: Floats) -> Floats:
     solid = alpha > alpha.max() / 2
     if not solid.any():
         return alpha
-    if solid.mean() < 0.5:  # what is not transparent is the ink, in whichever colour
-        return alpha
+    is_card = solid.sum() > 0.75 * solid.any(axis=0).sum() * solid.any(axis=1).sum()
+    if not is_card or np.ptp(grey[solid]) < FAINTEST:
+        return alpha  # what is not transparent is the ink, in whichever colour
     blended: Floats = grey * alpha + middle(grey[solid]) * (1 - alpha)
     return blended
 

@@ -75,7 +75,7 @@ def _edit_output(
 ) -> None:
     layer = lessons.untaught.copy()
     if moments is not None and len(lessons.labels):
-        _, features = network.infer(lessons.images)
+        features = network.features(lessons.images)
         logits = (features @ layer[:-1] + layer[-1]) / temperature
         edit = _least_edit(_inputs(features), _shortfall(logits, lessons.labels), moments)
         layer[[*_edited(features.shape[1]), -1]] += temperature * edit
