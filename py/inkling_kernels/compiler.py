@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 import halide as hl
 
-from inkling.network.chunks import GROUP_SIZES, LANES
+from inkling.network.chunks import LANES, tiles
 from inkling_kernels import channels, elementwise, loss, products, winners
 from inkling_kernels.parts import Kernel
 
@@ -29,11 +29,12 @@ def kernels(widest: int) -> Iterator[Kernel]:
             channels.normalise_input_gradient,
             channels.pool,
             channels.pool_gradient,
+            winners.winning_starts,
         ):
             yield kernel(lanes)
-        for group in GROUP_SIZES:
-            yield winners.winners_filter_gradient(lanes, group)
-            yield winners.winners_input_gradient(lanes, group)
+        for tile in tiles(lanes):
+            yield winners.winners_filter_gradient(tile)
+            yield winners.winners_input_gradient(tile)
     yield from elementwise.maps(widest)
     yield from (elementwise.sgd(widest), elementwise.adamw(widest), elementwise.resample(widest))
     yield from (products.gather(), loss.softmax_cross_entropy())

@@ -4,8 +4,6 @@ With A[row, term] = a[rows[row] + terms[term]], one kernel serves a plain matrix
 one and the patches of an image, and none of them is ever copied.
 """
 
-import os
-
 import halide as hl
 
 from inkling_kernels.channels import first_largest
@@ -24,7 +22,7 @@ from inkling_kernels.parts import (
     variables,
 )
 
-TILE_ROWS = int(os.environ.get("ROWS", 4))
+TILE_ROWS = 4  # with two vectors, eight sums: enough to keep both multiply-add units busy
 
 
 def product(lanes: int) -> Kernel:

@@ -1,12 +1,13 @@
 """The gradients of a convolution that is pooled, from the winning patches alone.
 
 Three of the four corners of a block get no gradient, so this is a quarter of the arithmetic.
-Each filter has its own winner, so vectors run along the patch: `chunks` lists where they start,
-and `group` of them are held in registers at a time.
+Each filter has its own winner, so vectors run along the patch, in the `chunks` that
+`inkling.network.chunks` cuts. Blocks come in bands that are short enough to stay in cache.
 """
 
 import halide as hl
 
+from inkling.network.chunks import Tile
 from inkling_kernels.parts import (
     Kernel,
     domain,
@@ -23,52 +24,67 @@ from inkling_kernels.parts import (
 LARGEST_INDEX = 2**29
 
 
+def winning_starts(lanes: int) -> Kernel:
+    """Where each winning patch starts."""
+    winners, blocks, corners = integers(2), integers(), integers()
+    place = filter, block = tuple(variables(2))
+    right, below = (winners[place] & 1) * corners[1], (winners[place] >> 1) * corners[2]
+    starts = hl.Func()
+    starts[place] = blocks[block] + right + below
+    starts.vectorize(filter, lanes, hl.TailStrategy.ShiftInwards)
+    return Kernel(f"winning_starts{lanes}", [winners, blocks, corners], [starts])
+
+
 class _Patches:
-    """The inputs that both kernels share, and where they say that a winning patch lies."""
+    """The inputs that both gradients share."""
 
-    def __init__(self) -> None:
-        self.dy, self.winners = floats(3), integers(3)  # (filter, block, image)
-        self.blocks, self.corners, self.chunks = integers(2), integers(), integers()
-        self.inputs = [self.dy, self.winners, self.blocks, self.corners, self.chunks]
-        self.winners.dim(1).set_stride(self.dy.dim(1).stride())
-        self.winners.dim(2).set_stride(self.dy.dim(2).stride())
+    def __init__(self, tile: Tile) -> None:
+        self.dy, self.starts = floats(3), integers(3)  # (filter, block, band)
+        self.chunks, self._tile = integers(), tile
+        self.inputs = [self.dy, self.starts, self.chunks]
+        for axis in (1, 2):
+            self.starts.dim(axis).set_stride(self.dy.dim(axis).stride())
+        self.band_length = extent(self.dy, 1)
+        self.outer_loops = extent(self.dy), extent(self.chunks) // tile.chunks, extent(self.dy, 2)
 
-    def start(self, chunk: hl.Expr, filter: hl.Expr, block: hl.Expr, image: hl.Expr) -> hl.Expr:
-        corner = self.corners[inside(self.winners[filter, block, image], self.corners)]
-        return self.blocks[block, image] + corner + self.chunks[chunk]
+    def slot(self, lane: hl.Expr, vector: hl.Expr, chunk: hl.Expr, tile: hl.Expr) -> hl.Expr:
+        """The place of a number in a patch that is laid out chunk after chunk."""
+        lanes, vectors, chunks = self._tile
+        return ((tile * chunks + chunk) * vectors + vector) * lanes + lane
+
+    def offset(self, lane: hl.Expr, vector: hl.Expr, chunk: hl.Expr, tile: hl.Expr) -> hl.Expr:
+        """The place of the same number in the image, from the start of the patch."""
+        return self.chunks[tile * self._tile.chunks + chunk] + vector * self._tile.lanes + lane
 
 
-def winners_filter_gradient(lanes: int, group: int) -> Kernel:
-    """Each filter's sum of dy × the winning patch, chunk by chunk."""
-    x, patches = floats(), _Patches()
-    place = lane, member, groups, filter, image = tuple(variables(5))
-    block = domain(extent(patches.dy, 1))
-    start = patches.start(groups * group + member, filter, block.x, image)
+def winners_filter_gradient(shape: Tile) -> Kernel:
+    """Each filter's sum of dy × the winning patch, laid out in chunks."""
+    x, patches = floats(), _Patches(shape)
+    place = lane, vector, chunk, filter, tile, band = tuple(variables(6))
+    block = domain(patches.band_length)
+    source = patches.starts[filter, block.x, band] + patches.offset(lane, vector, chunk, tile)
     sums = hl.Func()
     sums[place] = 0.0
-    sums[place] += patches.dy[filter, block.x, image] * x[inside(start + lane, x)]
+    sums[place] += patches.dy[filter, block.x, band] * x[inside(source, x)]
 
-    group_count = extent(patches.chunks) // group
-    r = domain(lanes, group, extent(patches.dy), group_count, extent(patches.dy, 2))
+    r = domain(*shape, *patches.outer_loops)
     out = hl.Func()
     out[tuple(variables(2))] = 0.0
-    out[(r[3] * group + r[1]) * lanes + r[0], r[2]] += sums[r[0], r[1], r[3], r[2], r[4]]
-    spread(out.update(), r[0], r[1])
-    in_registers(sums, out, r[2], block, unrolled=1)
-    return Kernel(f"winners_filter_gradient{lanes}x{group}", [x, *patches.inputs], [out])
+    out[patches.slot(r[0], r[1], r[2], r[4]), r[3]] += sums[tuple(r[axis] for axis in range(6))]
+    spread(out.update(), r[0], r[1], r[2])
+    in_registers(sums, out, r[3], block, unrolled=2)
+    return Kernel(f"winners_filter_gradient{shape}", [x, *patches.inputs], [out])
 
 
-def winners_input_gradient(lanes: int, group: int) -> Kernel:
+def winners_input_gradient(shape: Tile) -> Kernel:
     """Add dy × its filter, which is laid out in chunks, onto each winning patch."""
-    filters, patches = floats(2), _Patches()
-    dy = patches.dy
-    r = domain(
-        lanes, group, extent(dy, 1), extent(dy), extent(patches.chunks) // group, extent(dy, 2)
+    filters, patches = floats(2), _Patches(shape)
+    r = domain(*shape, patches.band_length, *patches.outer_loops)
+    lane, vector, chunk, block, filter, tile, band = (r[axis] for axis in range(7))
+    target = patches.starts[filter, block, band] + patches.offset(lane, vector, chunk, tile)
+    dx = unwritten(1)
+    dx[hl.unsafe_promise_clamped(target, 0, LARGEST_INDEX)] += (
+        patches.dy[filter, block, band] * filters[patches.slot(lane, vector, chunk, tile), filter]
     )
-    lane, member, block, filter, groups, image = (r[axis] for axis in range(6))
-    chunk, dx = groups * group + member, unwritten(1)
-    place = patches.start(chunk, filter, block, image) + lane
-    target = hl.unsafe_promise_clamped(place, 0, LARGEST_INDEX)
-    dx[target] += dy[filter, block, image] * filters[chunk * lanes + lane, filter]
-    spread(dx.update(), lane, member)
-    return Kernel(f"winners_input_gradient{lanes}x{group}", [filters, *patches.inputs], [dx])
+    spread(dx.update(), lane, vector, chunk)
+    return Kernel(f"winners_input_gradient{shape}", [filters, *patches.inputs], [dx])

@@ -17,6 +17,7 @@ from inkling.network.primitives import Primitives, by_channel, by_sample, corner
 
 MOST_PLANS = 1024
 TERMS_PER_PASS = 1024  # a longer product is summed in parts that stay in cache
+BAND_NUMBERS = 1024  # and winning patches are visited in bands of blocks × channels that do
 
 Plan = Iterator[Call]
 
@@ -176,23 +177,26 @@ class Kernels(Primitives):
 
     def _winning_patches(
         self, x: Array, size: int, dy: Array, winners: Array
-    ) -> tuple[Chunks, str, tuple[Array, ...]]:
-        """The chunks of a patch, the variant of kernel that suits them, and its shared inputs."""
-        count, _, width, channels = x.shape
-        lanes = self.lanes(size * channels)
-        chunks = Chunks(size, channels, width, lanes)
-        blocks, block_corners = _block_offsets(x, size)
-        dy, winners = (array.reshape(count, -1, dy.shape[-1]) for array in (dy, winners))
-        inputs = dy, winners, blocks.reshape(count, -1), block_corners, chunks.offsets
-        return chunks, f"{lanes}x{chunks.group}", inputs
+    ) -> tuple[Call, Chunks, tuple[Array, ...]]:
+        """The call that finds the patches, their chunks, and the inputs that both gradients take."""
+        _, _, width, channels = x.shape
+        chunks = Chunks(size, channels, width, self.lanes(size * channels))
+        starts, filter_count = by_channel(zeros(dy.shape, np.int32)), dy.shape[-1]
+        kernel = f"winning_starts{self.lanes(filter_count)}"
+        find = self.bind(kernel, by_channel(winners), *_block_offsets(x, size), starts)
+        longest = max(BAND_NUMBERS // max(channels, filter_count), 16)
+        band = next(length for length in range(longest, 0, -1) if len(starts) % length == 0)
+        bands = (array.reshape(-1, band, filter_count) for array in (dy, starts))
+        return find, chunks, (*bands, chunks.offsets)
 
     @planned
     def convolve_pool_filter_gradient(
         self, x: Array, dy: Array, winners: Array, dfilters: Array
     ) -> Plan:
-        chunks, variant, inputs = self._winning_patches(x, len(dfilters), dy, winners)
+        find, chunks, inputs = self._winning_patches(x, len(dfilters), dy, winners)
         sums = zeros((dy.shape[-1], len(chunks.term_in_slot)))
-        yield self.bind(f"winners_filter_gradient{variant}", x.ravel(), *inputs, sums)
+        yield find
+        yield self.bind(f"winners_filter_gradient{chunks.tile}", x.ravel(), *inputs, sums)
         yield self.bind(
             "gather", sums.ravel(), chunks.slot_of_term, _offsets(sums, 0), by_channel(dfilters)
         )
@@ -201,13 +205,14 @@ class Kernels(Primitives):
     def convolve_pool_input_gradient(
         self, dy: Array, winners: Array, filters: Array, dx: Array
     ) -> Plan:
-        chunks, variant, inputs = self._winning_patches(dx, len(filters), dy, winners)
+        find, chunks, inputs = self._winning_patches(dx, len(filters), dy, winners)
         filter_count = dy.shape[-1]
         laid_out = zeros((filter_count, len(chunks.term_in_slot)))
         slots = chunks.term_in_slot * filter_count
+        yield find
         yield self.bind("gather", filters.ravel(), _offsets(filters, 3), slots, laid_out)
         yield functools.partial(dx.fill, 0)
-        yield self.bind(f"winners_input_gradient{variant}", laid_out, *inputs, dx.ravel())
+        yield self.bind(f"winners_input_gradient{chunks.tile}", laid_out, *inputs, dx.ravel())
 
     @planned
     def moments(self, x: Array, moments: Array) -> Plan:
