@@ -1,6 +1,6 @@
 """A trained network, with all that it takes to ask it about files, drawings and pictures."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,6 +9,7 @@ from inkling.architecture import plan
 from inkling.arrays import Floats, Hashes, Pixels
 from inkling.data.dataset import Conventions, Dataset
 from inkling.errors import InklingError
+from inkling.ink import teaching
 from inkling.ink.familiarity import Familiarity
 from inkling.ink.lessons import Lessons
 from inkling.ink.reading import Reader, Reading
@@ -90,17 +91,15 @@ class Model:
 
     def teach(self, image: Pixels, label: str) -> "Model":
         """A copy that reads this upright image as `label`, and all else much as before."""
-        from inkling.ink.teaching import teach
-
         if label not in self.classes:
             raise InklingError(f"This model has no class “{label}”.")
+        return self._edited(teaching.teach, image, self.classes.index(label))
+
+    def forget(self, image: Pixels) -> "Model":
+        """A copy with the lesson about this image taken back."""
+        return self._edited(teaching.forget, image) if self.lessons else self
+
+    def _edited(self, edit: Callable[..., Lessons], *lesson: object) -> "Model":
         network = self.network.copy()
-        lessons = teach(
-            network,
-            self.temperature,
-            self.feature_moments,
-            self.lessons,
-            image,
-            self.classes.index(label),
-        )
+        lessons = edit(network, self.temperature, self.feature_moments, self.lessons, *lesson)
         return replace(self, network=network, lessons=lessons)

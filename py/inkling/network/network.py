@@ -93,9 +93,6 @@ class Network:
         """What the output layer makes its scores from."""
         return self._run_up_to(self.layers[:-1], images)
 
-    def infer(self, images: Pixels) -> tuple[Floats, Floats]:
-        return self.scores(images), self.features(images)
-
     def _run_up_to(self, layers: list[Layer], images: Pixels) -> Floats:
         width = math.prod(layers[-1].output if layers else self.stages[0].input)
         results = np.empty((len(images), width), np.float32)

@@ -187,6 +187,3 @@ class Run:
             return None
         scores = finish(self._validate(self.validation_rows[: self._stop_rows]))
         return finish(self._calibrated(scores, min(self._stop_rows, FEATURE_ROWS)))
-
-    def validation(self) -> Dataset:
-        return self.dataset.take(np.sort(self.validation_rows))
