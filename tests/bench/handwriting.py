@@ -126,7 +126,9 @@ def report_digits(model: Model, digits: Sequence[Digit], rng: np.random.Generato
 def report_doodles(model: Model, rng: np.random.Generator) -> None:
     for title, kinds in (("tuned on", doodles.DEVELOPMENT), ("never tuned on", doodles.REPORT)):
         unsure = {
-            name: np.mean([not model.read_strokes(d).sure for d in doodles.draw(kind, DOODLES, rng)])
+            name: np.mean(
+                [not model.read_strokes(d).sure for d in doodles.draw(kind, DOODLES, rng)]
+            )
             for name, kind in kinds.items()
         }
         share = np.mean(list(unsure.values()))
@@ -153,7 +155,10 @@ def report_lessons(model: Model, digits: Sequence[Digit], holdout: Dataset) -> N
     line("Lessons", "learnt", "most lost", "", "target")
     for name, pool in (("Misread digits", misread), ("Digits under a wrong label", untrue)):
         lessons = pool[:: max(1, len(pool) // LESSONS)][:LESSONS]
-        for manner, courses in (("each alone", [[one] for one in lessons]), ("in a row", [lessons])):
+        for manner, courses in (
+            ("each alone", [[one] for one in lessons]),
+            ("in a row", [lessons]),
+        ):
             outcomes = [taught(model, course) for course in courses]
             learnt = sum(count for _, count in outcomes)
             lost = max((before - accuracy(after) for after, _ in outcomes), default=0)

@@ -8,7 +8,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from inkling.ink.curves import resample, spline
+from inkling.ink.curves import resample, spline_weights
 
 Drawing = list[NDArray[np.float64]]
 Kind = Callable[[np.random.Generator], Drawing]
@@ -22,7 +22,7 @@ def outline(*variants: str) -> Kind:
         for text in variants[rng.integers(len(variants))].split("/"):
             points = np.array([pair.split(",") for pair in text.replace("~", "").split()], float)
             points += rng.normal(0, 2.5, points.shape)
-            strokes.append(spline(points.astype(np.float32)).astype(float) if "~" in text else points)
+            strokes.append(spline_weights(len(points)) @ points if "~" in text else points)
         return strokes
 
     return draw

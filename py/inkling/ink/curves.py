@@ -1,5 +1,7 @@
 """Smooth curves through a few points, and evenly spaced points along any path."""
 
+from functools import cache
+
 import numpy as np
 
 from inkling.arrays import Floats
@@ -23,8 +25,10 @@ def hermite(points: Floats, leaving: Floats, arriving: Floats) -> Floats:
     return np.concatenate([spans.reshape(-1, points.shape[1]), points[-1:]])
 
 
-def spline(points: Floats) -> Floats:
-    """The Catmull-Rom curve through two or more points. It is linear in them."""
+@cache
+def spline_weights(count: int) -> Floats:
+    """The matrix that turns two or more points into the Catmull-Rom curve through them."""
+    points = np.eye(count, dtype=np.float32)
     spans = points[1:] - points[:-1]
     tangents = np.concatenate([spans[:1], (spans[1:] + spans[:-1]) / 2, spans[-1:]])
     return hermite(points, tangents[:-1], tangents[1:])

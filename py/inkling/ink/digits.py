@@ -7,7 +7,7 @@ import numpy as np
 from inkling.arrays import Pixels
 from inkling.ink.hands import trace
 from inkling.ink.raster import point_spacing, render
-from inkling.ink.shapes import describe
+from inkling.ink.shapes import describe, likeness
 from inkling.ink.style import measure_style
 from inkling.ink.templates import TEMPLATES
 
@@ -39,7 +39,7 @@ def agreement(upright: Pixels, names: Sequence[str]) -> float:
     paths = np.stack(
         [(points @ weights).take(range(longest), axis=1, mode="wrap") for points, weights in traces]
     )
-    likeness = describe(images) @ describe(render(paths, style, images.shape[1])).T
+    cosines = likeness(describe(images), describe(render(paths, style, images.shape[1])))
     sizes = [len(rows) for rows in groups.values()]
-    agrees = digits[likeness.argmax(axis=1)] == np.repeat(list(groups), sizes)
+    agrees = digits[cosines.argmax(axis=1)] == np.repeat(list(groups), sizes)
     return float(np.average(agrees, weights=1 / np.repeat(sizes, sizes)))

@@ -10,99 +10,96 @@ from functools import cached_property
 
 import numpy as np
 
-from inkling.arrays import Floats, Indices, Pixels
+from inkling.arrays import Array, Floats, Indices, Pixels
 from inkling.ink.shapes import LENGTH, describe
-from inkling.ink.style import middle
+from inkling.ink.style import quantile
 from inkling.steps import Steps
 
 SAMPLE_ROWS = 2_000  # real rows that are worth passing to `fit_familiarity`
-MOST_ROWS = 2_400
+MOST_ROWS = 2_000
 MOST_PIXELS = MOST_ROWS * 32 * 32
-PIXELS_PER_STEP = 150_000
-DIRECTIONS = 24
-MOST_DIRECTIONS = 768  # of all the classes together
+ROWS_PER_STEP = 64
+DIRECTIONS = 20
+MOST_DIRECTIONS = 512  # of all the classes together
+FORGIVEN = 0.9  # the share of a squared distance along the main directions that doesn't count
 HELD_OUT = 6  # one row in this many measures what is usual
 USUAL_SHARE = 0.9
+NARROWEST, WIDEST = 0.5, 20.0  # for data that never varies, and for data with one row a class
 
 
 @dataclass(frozen=True, eq=False)
 class Familiarity:
-    means: "np.typing.NDArray[np.float16]"  # (classes, LENGTH)
-    directions: "np.typing.NDArray[np.float16]"  # (classes, directions, LENGTH)
-    usual: Floats  # a scalar: most real rows lie within this distance of their nearest class
+    """Half precision is enough, and keeps model files small."""
+
+    means: Array  # (classes, LENGTH)
+    directions: Array  # (classes, directions, LENGTH)
+    usual: Floats  # (classes,): the squared distance that most real rows stay within
 
     def strangeness(self, shapes: Floats) -> Floats:
-        """Each shape's distance from each class, (shapes, classes), where 1 is still usual."""
-        return _distances(shapes, *self._wide) / self.usual
+        """How far each shape is from the nearest class. Nine real rows in ten are below 1."""
+        nearest: Floats = (_distances(shapes, *self._single) / self.usual).min(axis=1)
+        return nearest
 
     @cached_property
-    def _wide(self) -> tuple[Floats, Floats]:
+    def _single(self) -> tuple[Floats, Floats]:
         return self.means.astype(np.float32), self.directions.astype(np.float32)
 
 
 def fit_familiarity(upright: Pixels, labels: Indices) -> Steps[Familiarity]:
     """Learn the shapes of the classes. Rows with a negative label are left out."""
-    side = upright.shape[1]
-    rows = _balanced(labels, min(MOST_ROWS, MOST_PIXELS // side**2))
-    parts = []
-    step = PIXELS_PER_STEP // max(side, 28) ** 2
-    for start in range(0, len(rows), step):
-        parts.append(describe(upright[rows[start : start + step]]))
-        yield 0.6 * start / len(rows)
-    shapes, labels = np.concatenate(parts), labels[rows]
+    classes = [np.flatnonzero(labels == label) for label in range(labels.max() + 1)]
+    classes = [rows for rows in classes if len(rows)]
+    most = min(MOST_ROWS, MOST_PIXELS // upright[0].size) // len(classes)
+    rank = min(DIRECTIONS, MOST_DIRECTIONS // len(classes))
 
-    classes = int(labels.max()) + 1
-    # A class without rows keeps a mean far from every shape.
-    means = np.full((classes, LENGTH), -1, np.float32)
-    rank = min(DIRECTIONS, MOST_DIRECTIONS // classes)
-    directions = np.zeros((classes, rank, LENGTH), np.float32)
-    held_out = np.zeros(len(rows), bool)
-    for label in range(classes):
-        members = np.flatnonzero(labels == label)
-        held_out[members[1::HELD_OUT]] = True
-        own = shapes[members[~held_out[members]]]
-        if len(own):
-            means[label] = own.mean(axis=0)
-            found = _main_directions(own - means[label], rank)
-            directions[label, : len(found)] = found
-        yield 0.6 + 0.3 * (label + 1) / classes
-
-    nearest = [np.zeros(0, np.float32)]
-    for start in range(0, held_out.sum(), 64):
-        nearest.append(
-            _distances(shapes[held_out][start : start + 64], means, directions).min(axis=1)
-        )
-        yield 0.95
-    usual = middle(np.concatenate(nearest), USUAL_SHARE) if held_out.any() else 0.25
-    return Familiarity(
-        means.astype(np.float16),
-        directions.astype(np.float16),
-        np.array(max(usual, 0.02), np.float32),
-    )
+    means = np.zeros((len(classes), LENGTH), np.float32)
+    directions = np.zeros((len(classes), rank, LENGTH), np.float32)
+    misses = []
+    for index, rows in enumerate(classes):
+        rows, parts = _spread(rows, max(most, 4)), []
+        for start in range(0, len(rows), ROWS_PER_STEP):
+            parts.append(describe(upright[rows[start : start + ROWS_PER_STEP]]))
+            yield index / len(classes)
+        shapes = np.concatenate(parts)
+        held_out = np.arange(len(shapes)) % HELD_OUT == 1
+        means[index] = shapes[~held_out].mean(axis=0)
+        found = _main_directions(shapes[~held_out] - means[index], rank)
+        directions[index, : len(found)] = found
+        misses.append(_distances(shapes[held_out], means[[index]], directions[[index]])[:, 0])
+    return Familiarity(means.astype(np.float16), directions.astype(np.float16), _usual(misses))
 
 
-def _balanced(labels: Indices, most: int) -> Indices:
-    """At most about `most` rows, equally many of each class, spread over its rows."""
-    present = np.flatnonzero(np.bincount(labels[labels >= 0]))
-    chosen = []
-    for label in present:
-        members = np.flatnonzero(labels == label)
-        count = min(len(members), max(2, most // len(present)))
-        chosen.append(members[np.arange(count) * len(members) // count])
-    return np.concatenate(chosen)
+def _spread(rows: Array, most: int) -> Array:
+    """At most so many rows, from all over."""
+    count = min(len(rows), most)
+    return rows[np.arange(count) * len(rows) // count]
 
 
 def _main_directions(centred: Floats, rank: int) -> Floats:
     """An orthonormal basis near the principal components, by subspace iteration."""
-    rank = min(rank, len(centred) - 1)
-    basis = centred[np.arange(rank) * len(centred) // max(rank, 1)].T
+    if len(centred) == 1:
+        return centred[:0]
+    basis = _spread(centred[1:], rank).T
     for _ in range(2):
         basis = np.linalg.qr(centred.T @ (centred @ basis)).Q
     return basis.T
 
 
 def _distances(shapes: Floats, means: Floats, directions: Floats) -> Floats:
+    """Squared, (shapes, classes)."""
     offsets = shapes - means[:, None]
     explained = offsets @ directions.swapaxes(1, 2)
-    squares: Floats = (offsets**2).sum(axis=2) - 0.9 * (explained**2).sum(axis=2)
+    squares: Floats = (offsets**2).sum(axis=2) - FORGIVEN * (explained**2).sum(axis=2)
     return squares.T
+
+
+def _usual(misses: list[Floats]) -> Floats:
+    """Each class's scale, from its held-out rows. They are few, so it leans on the other classes'."""
+    counts = np.array([len(own) for own in misses])
+    if not counts.any():
+        return np.full(len(misses), WIDEST, np.float32)
+    pooled = np.concatenate(misses)
+    scales = np.sqrt((np.array([own.sum() for own in misses]) + 3 * pooled.mean()) / (counts + 3))
+    scales = np.maximum(scales, 1e-3)
+    usual: Floats = scales * quantile(pooled / scales.repeat(counts), USUAL_SHARE)
+    return np.maximum(usual, NARROWEST).astype(np.float32)

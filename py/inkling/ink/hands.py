@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from inkling.arrays import Floats
-from inkling.ink.curves import at_stations, even_stations, spline
+from inkling.ink.curves import at_stations, even_stations, spline_weights
 
 GRID = 100  # the height of a template
 POINT_JITTER = 3.0
@@ -26,7 +26,7 @@ def trace(template: str, spacing: float) -> tuple[Floats, Floats]:
     identity = np.eye(len(names), dtype=np.float32)
     weights = []
     for curve in curves:
-        dense = spline(identity[[names.index(name) for name in curve]])
+        dense = spline_weights(len(curve)) @ identity[[names.index(name) for name in curve]]
         weights.append(at_stations(dense, even_stations(dense @ controls, spacing * GRID)))
     return controls.T, np.concatenate(weights).T
 
@@ -57,9 +57,7 @@ def scrawl(count: int, spacing: float, rng: "np.random.Generator") -> Floats:
     parts = []
     for _ in range(strokes):
         stops = int(rng.integers(4, 10) if strokes == 1 else rng.choice(STOP_COUNTS))
-        weights = np.eye(stops, dtype=np.float32)
-        if rng.random() < 0.5:
-            weights = spline(weights)
+        weights = spline_weights(stops) if rng.random() < 0.5 else np.eye(stops, dtype=np.float32)
         stations = np.linspace(0, len(weights) - 1, points, dtype=np.float32)
         parts.append(rng.random((count, 2, stops), np.float32) @ at_stations(weights, stations).T)
     return np.concatenate(parts, axis=2)

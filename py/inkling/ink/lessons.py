@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from inkling.arrays import Floats, Indices, Pixels
-from inkling.ink.shapes import describe
+from inkling.ink.shapes import describe, likeness
 
 ALIKE = 0.97  # the cosine between two shapes that count as the same drawing
 
@@ -21,8 +21,8 @@ class Lessons:
         """The taught label of each shape, or -1 where it resembles no lesson."""
         if not len(self.labels):
             return np.full(len(shapes), -1)
-        likeness = shapes @ self.shapes.T
-        return np.where(likeness.max(axis=1) >= ALIKE, self.labels[likeness.argmax(axis=1)], -1)
+        cosines = likeness(shapes, self.shapes)
+        return np.where(cosines.max(axis=1) >= ALIKE, self.labels[cosines.argmax(axis=1)], -1)
 
     @cached_property
     def shapes(self) -> Floats:

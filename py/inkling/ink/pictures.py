@@ -9,7 +9,7 @@ import numpy as np
 from inkling.arrays import Floats, Indices, Pixels
 from inkling.errors import InklingError
 from inkling.ink.filters import area_weights, close, dilate, enlarge, label_patches, shrink
-from inkling.ink.style import InkStyle, middle, stroke_widths
+from inkling.ink.style import InkStyle, quantile, stroke_widths
 
 WORKING_SIDE = 320
 SMALLEST_SIDE = 96
@@ -57,8 +57,8 @@ def find_ink(rgba: Pixels) -> PictureInk:
     grey, zoom = _working_grey(rgba)
     contrast = _contrast(grey)
     # A few pixels of glare or dirt must not set the scale.
-    strongest = middle(contrast, 1 - min(0.01, 20 / contrast.size))
-    grain = middle(contrast, 0.35)
+    strongest = quantile(contrast, 1 - min(0.01, 20 / contrast.size))
+    grain = quantile(contrast, 0.35)
     if strongest < max(FAINTEST, 3 * grain):
         raise InklingError("No writing was found in this picture: nothing stands out in it.")
     level = (contrast - grain) / (strongest - grain)
@@ -100,14 +100,14 @@ def _grey(rgba: Floats) -> Floats:
     is_card = solid.sum() > 0.75 * solid.any(axis=0).sum() * solid.any(axis=1).sum()
     if not is_card or np.ptp(grey[solid]) < FAINTEST:
         return alpha  # what is not transparent is the ink, in whichever colour
-    blended: Floats = grey * alpha + middle(grey[solid]) * (1 - alpha)
+    blended: Floats = grey * alpha + quantile(grey[solid]) * (1 - alpha)
     return blended
 
 
 def _contrast(grey: Floats) -> Floats:
     """How far each pixel stands out from the paper around it."""
     frame = np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1]])
-    plain = middle(frame)
+    plain = quantile(frame)
     if (np.abs(frame - plain) < 0.02).mean() > 0.9 and (np.abs(grey - plain) < 0.02).mean() > 0.4:
         return np.abs(grey - plain)
 

@@ -12,8 +12,9 @@ from inkling.ink.lessons import Lessons
 from inkling.ink.shapes import describe
 from inkling.ink.style import InkStyle
 
-STRANGENESS_WEIGHT = 0.6
-HESITATION_WEIGHT = 1.0
+MOST_STRANGENESS = 1.33
+HESITATION_WEIGHT = 0.45  # in strangeness
+MOST_HESITATION = 0.62
 TRUST_IN_LESSONS = 0.9
 
 
@@ -51,7 +52,7 @@ class Reader:
     side: int
     style: InkStyle
     classify: Callable[[Pixels], Floats]  # upright images to calibrated probabilities
-    familiarity: Familiarity | None = None
+    familiarity: Familiarity
     lessons: Lessons | None = None
 
     def read_strokes(self, drawing: strokes.Strokes) -> Reading:
@@ -98,11 +99,10 @@ class Reader:
         """Each image's probabilities, and the doubt about its best guess."""
         probabilities = np.array(self.classify(images))
         shapes = describe(images)
-        doubts = HESITATION_WEIGHT * (1 - probabilities.max(axis=1))
-        if self.familiarity is None:
-            doubts += 0.6
-        else:
-            doubts += STRANGENESS_WEIGHT * self.familiarity.strangeness(shapes).min(axis=1)
+        # From 0 for certainty to 1 for no preference at all.
+        hesitation = (1 - probabilities.max(axis=1)) / (1 - 1 / len(self.classes))
+        strangeness = self.familiarity.strangeness(shapes) + HESITATION_WEIGHT * hesitation
+        doubts = np.maximum(strangeness / MOST_STRANGENESS, hesitation / MOST_HESITATION)
         if self.lessons is not None:
             taught = self.lessons.recall(shapes)
             rows = np.flatnonzero(taught >= 0)

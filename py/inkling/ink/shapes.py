@@ -1,4 +1,7 @@
-"""A short description of a glyph's shape: how much edge runs in each direction, in each zone."""
+"""A short description of a glyph's shape: how much edge runs in each direction, in each zone.
+
+Model files hold shapes, so a change here needs a new version of that format.
+"""
 
 from functools import lru_cache
 
@@ -6,39 +9,45 @@ import numpy as np
 
 from inkling.arrays import Floats, Pixels
 
-FINE = 15  # images of any size are first blurred onto a grid of this side
-ZONES = 5
+FINE = 20  # images of any size are first blurred onto a grid of this side
+ZONES = 7
 DIRECTIONS = 8
 LENGTH = DIRECTIONS * ZONES * ZONES
+BLUR = 0.45  # the Gaussian's sigma, in cells of the coarser grid
 
 
 def describe(upright: Pixels) -> Floats:
-    """Vectors of length 1, (images, LENGTH), that are close for glyphs that look alike."""
-    grid = _shrink(upright.astype(np.float32), FINE, 0.45)
+    """Vectors (images, LENGTH) that are close for glyphs that look alike."""
+    grid = _resize(upright / np.float32(255), FINE)
     falling = grid[:, 1:, 1:] - grid[:, :-1, :-1]
     rising = grid[:, :-1, 1:] - grid[:, 1:, :-1]
-    across, down = falling + rising, falling - rising
     # Split each gradient between the nearest axis and the nearest diagonal.
-    slopes = np.stack([across, down, falling, rising], axis=1)
+    slopes = np.stack([falling + rising, falling - rising, falling, rising], axis=1)
     sizes = np.abs(slopes)
     shares = np.maximum(sizes - sizes[:, [1, 0, 3, 2]], 0)
     shares[:, 2:] *= 2**0.5
     forward = shares * (slopes > 0)
     edges = np.concatenate([forward, shares - forward], axis=1)
-    zones = np.sqrt(_shrink(edges, ZONES, 0.45)).reshape(len(upright), LENGTH)
-    described: Floats = zones / np.maximum(np.linalg.norm(zones, axis=1, keepdims=True), 1e-6)
-    return described
+    # The root evens out the spread between zones with much ink and zones with little.
+    return np.sqrt(_resize(edges, ZONES)).reshape(len(upright), LENGTH)
 
 
-def _shrink(images: Floats, side: int, blur: float) -> Floats:
-    weights = _gaussian_weights(images.shape[-1], side, blur)
+def likeness(shapes: Floats, others: Floats) -> Floats:
+    """The cosine between each shape and each other one: 1 for the same, 0 for nothing shared."""
+    sizes = np.outer(np.linalg.norm(shapes, axis=1), np.linalg.norm(others, axis=1))
+    cosines: Floats = shapes @ others.T / np.maximum(sizes, 1e-9)
+    return cosines
+
+
+def _resize(images: Floats, side: int) -> Floats:
+    weights = _gaussian_weights(images.shape[-1], side)
     return weights @ images @ weights.T
 
 
 @lru_cache(maxsize=8)
-def _gaussian_weights(old: int, new: int, blur: float) -> Floats:
+def _gaussian_weights(old: int, new: int) -> Floats:
     offsets = (np.arange(new)[:, None] + 0.5) / new - (np.arange(old) + 0.5) / old
-    weights = np.exp(-0.5 * (offsets * min(old, new) / blur) ** 2)
+    weights = np.exp(-0.5 * (offsets * min(old, new) / BLUR) ** 2)
     weights[weights < 1e-4] = 0  # denormal numbers are slow to multiply
     normalised: Floats = (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32)
     return normalised

@@ -34,7 +34,7 @@ def measure_style(upright: Pixels) -> InkStyle:
     side = upright.shape[1]
     count = min(len(upright), SAMPLE_PIXELS // side**2)
     images = upright[np.linspace(0, len(upright) - 1, count).astype(np.intp)]
-    paper = middle(images[:, [0, -1]][:, :, [0, -1]])
+    paper = quantile(images[:, [0, -1]][:, :, [0, -1]])
     peaks = images.max(axis=(1, 2))
     inked = peaks > paper
     if not inked.any():
@@ -46,21 +46,21 @@ def measure_style(upright: Pixels) -> InkStyle:
     widths, box_x, mass_x = _along(ink.swapaxes(1, 2))
     heights, box_y, mass_y = _along(ink)
     by_mass = mass_x.var() + mass_y.var() <= box_x.var() + box_y.var()
-    box = middle(np.maximum(widths, heights))
+    box = quantile(np.maximum(widths, heights))
 
-    width = middle(stroke_widths(ink))
+    width = quantile(stroke_widths(ink))
     # An edge that fades over a width w leaves w / 6 of half-tones along each unit of outline.
-    softness = middle(6 * (ink * (1 - ink)).sum(axis=(1, 2)) / _outlines(ink))
+    softness = quantile(6 * (ink * (1 - ink)).sum(axis=(1, 2)) / _outlines(ink))
     return InkStyle(
         box=box,
-        widest=min(box, max(box / 2, middle(widths, 0.95))),
+        widest=min(box, max(box / 2, quantile(widths, 0.95))),
         width=min(width, box / 4),
         softness=min(max(softness, 0.3), max(1.0, box / 8)),
-        centre_x=middle(mass_x if by_mass else box_x),
-        centre_y=middle(mass_y if by_mass else box_y),
+        centre_x=quantile(mass_x if by_mass else box_x),
+        centre_y=quantile(mass_y if by_mass else box_y),
         by_mass=float(by_mass),
         paper=paper,
-        peak=middle(peaks[inked]),
+        peak=quantile(peaks[inked]),
     )
 
 
@@ -70,7 +70,7 @@ def stroke_widths(ink: Floats) -> Floats:
     return widths
 
 
-def middle(values: "Floats | Pixels", share: float = 0.5) -> float:
+def quantile(values: "Floats | Pixels", share: float = 0.5) -> float:
     """The median, or another quantile. NumPy's own import numpy.ma, which is slow to load."""
     return float(np.sort(values, axis=None)[round(share * (values.size - 1))])
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from inkling.arrays import Floats, Indices, Pixels
 from inkling.ink.lessons import Lessons
-from inkling.ink.shapes import describe
+from inkling.ink.shapes import describe, likeness
 
 if TYPE_CHECKING:
     from inkling.network import Network
@@ -67,7 +67,7 @@ def forget(
 
 
 def _others(lessons: Lessons, image: Pixels) -> Indices:
-    return np.flatnonzero(lessons.shapes @ describe(image[None])[0] < SAME_DRAWING)
+    return np.flatnonzero(likeness(describe(image[None]), lessons.shapes)[0] < SAME_DRAWING)
 
 
 def _edit_output(
