@@ -83,6 +83,7 @@ export default defineConfig(({ mode }) => ({
   worker: { format: "es", rolldownOptions: { output: { assetFileNames } } },
   build: {
     outDir: process.env.INKLING_OUT,
+    emptyOutDir: false, // it starts with the licences in it
     assetsInlineLimit: 0,
     reportCompressedSize: false,
     rolldownOptions: { output: { assetFileNames } },

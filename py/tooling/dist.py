@@ -6,19 +6,25 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from tooling import bundles, sample
+from tooling import bundles, licences, sample
 from tooling.cache import step
 from tooling.commands import npm_script, python
-from tooling.paths import CACHE, DIST, PY, PYODIDE, REQUIREMENTS, WEB
+from tooling.paths import CACHE, DIST, PY, PYODIDE, REQUIREMENTS, ROOT, WEB
 
+WHEELS = CACHE / "wheels"
 RUNTIME = CACHE / "runtime"  # web/ imports its files as "@runtime/…"
 HARNESS = CACHE / "harness"
 
 
 def build_dist() -> Path:
     """Bring dist/ up to date."""
+
+    def make(folder: Path) -> None:
+        licences.write_licences(WHEELS, folder)
+        _vite("production", folder)
+
     with FileLock(CACHE / "lock"):
-        return step(DIST, [_runtime(), WEB], partial(_vite, "production"))
+        return step(DIST, [_runtime(), WEB, ROOT / "LICENSE", Path(licences.__file__)], make)
 
 
 def build_harness() -> Path:
@@ -31,14 +37,13 @@ def _runtime() -> Path:
     pins = [REQUIREMENTS / "pyodide.txt", PYODIDE / "package.json"]
     packing = [*pins, Path(bundles.__file__), bundles.COMPILER]
     kernel_sources = [REQUIREMENTS / "build.txt", PY / "inkling_kernels", PY / "inkling/network"]
-    wheels = step(CACHE / "wheels", pins, bundles.download_wheels)
+    sample_sources = [*pins, Path(sample.__file__)]
+    step(WHEELS, pins, bundles.download_wheels)
     parts = [
-        step(CACHE / "libraries", packing, partial(bundles.pack_libraries, wheels)),
-        step(CACHE / "package", [*packing, PY / "inkling"], partial(bundles.pack_inkling, wheels)),
-        step(CACHE / "kernels", kernel_sources, _kernels),
-        step(
-            CACHE / "sample", [*pins, Path(sample.__file__)], partial(sample.write_sample, wheels)
-        ),
+        step(CACHE / "libraries", packing, partial(bundles.pack_libraries, WHEELS)),
+        step(CACHE / "package", [*packing, PY / "inkling"], partial(bundles.pack_inkling, WHEELS)),
+        step(CACHE / "kernels", kernel_sources, partial(python, "inkling_kernels", quiet=True)),
+        step(CACHE / "sample", sample_sources, partial(sample.write_sample, WHEELS)),
     ]
 
     def gather(folder: Path) -> None:
@@ -46,10 +51,6 @@ def _runtime() -> Path:
             shutil.copytree(part, folder, dirs_exist_ok=True)
 
     return step(RUNTIME, parts, gather)
-
-
-def _kernels(folder: Path) -> None:
-    python("inkling_kernels", folder, quiet=True)
 
 
 def _vite(mode: str, folder: Path) -> None:

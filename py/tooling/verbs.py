@@ -56,7 +56,7 @@ def _parser() -> argparse.ArgumentParser:
     test.set_defaults(action=_test, packages="test")
 
     bench = verbs.add_parser("bench", help="measure speed and accuracy", add_help=False)
-    bench.set_defaults(action=_bench, packages="bench")
+    bench.set_defaults(action=_bench, packages="test")
 
     archive = verbs.add_parser("zip", help="write the site as one zip, for any static host")
     archive.add_argument("-o", "--output", type=Path, default=Path("inkling-site.zip"))

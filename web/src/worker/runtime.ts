@@ -5,7 +5,6 @@ import plainKernelsUrl from "@runtime/kernels-simd.so?url";
 import numpyUrl from "@runtime/numpy.bin?url";
 import onnxUrl from "@runtime/onnx.bin?url";
 import pythonUrl from "@runtime/python.bin?url";
-import sampleUrl from "@runtime/sample.npz?url";
 import { parseTar, type ParsedTarFileItem } from "nanotar";
 import { loadPyodide, type LockfileInfo, type PyodideAPI, type PyodideConfig } from "pyodide";
 import glueUrl from "pyodide/pyodide.asm.mjs?url";
@@ -59,11 +58,6 @@ export async function loadOnnx(pyodide: PyodideAPI): Promise<void> {
   if (pyodide.FS.analyzePath(`${LIBRARY}/site-packages/onnx`).exists) return;
   install(pyodide.FS, await loadBundle(onnxUrl));
   pyodide.runPython("import sys; sys.path_importer_cache.clear()");
-}
-
-/** The 5,000 sample digits, as a file for the reader. */
-export async function loadSample(): Promise<File> {
-  return new File([await download(sampleUrl)], "sample-digits.npz");
 }
 
 async function startPython(bundles: Promise<ParsedTarFileItem[][]>, onBytes: OnBytes) {
