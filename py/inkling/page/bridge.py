@@ -1,0 +1,77 @@
+"""The worker's one way into Python: requests in, plain values out, and never an exception."""
+
+import time
+from collections.abc import Callable, Generator, Sequence
+from importlib import import_module
+
+from inkling.errors import InklingError
+from inkling.page.files import Append
+from inkling.page.session import Reply, Session
+from inkling.steps import Steps
+
+SLICE_SECONDS = 0.015  # how long a job keeps Stop and the pad waiting, besides its current step
+
+
+class Bridge:
+    """A request "data.read" calls `read` in data.py. One that returns steps becomes a job."""
+
+    def __init__(self, append: Append) -> None:
+        self.session = Session(append)
+        self._jobs: dict[int, Steps[object]] = {}
+
+    def start(self, request: int, name: str, arguments: Sequence[object]) -> Reply:
+        def call() -> Reply:
+            module, function = name.split(".")
+            # Imported on first use, so that start-up pays only for what it needs.
+            handler = getattr(import_module(f"inkling.page.{module}"), function)
+            result = handler(self.session, *arguments)
+            if not isinstance(result, Generator):
+                return {"state": "done", "result": result}
+            self._jobs[request] = result
+            return {"state": "working", "share": 0.0}
+
+        return self._answer(request, call)
+
+    def advance(self, request: int) -> Reply:
+        """Work on a job for one slice of time."""
+        if request not in self._jobs:
+            return {"state": "cancelled"}
+        return self._answer(request, lambda: _work_for_a_slice(self._jobs[request]))
+
+    def cancel(self, request: int) -> None:
+        if job := self._jobs.pop(request, None):
+            job.close()
+
+    def _answer(self, request: int, work: Callable[[], Reply]) -> Reply:
+        try:
+            reply = work()
+        except Exception as error:
+            reply = {"state": "refused", "kind": _kind(error), "message": _explain(error)}
+        if reply["state"] != "working":
+            self.cancel(request)
+        return reply
+
+
+def _work_for_a_slice(job: Steps[object]) -> Reply:
+    deadline = time.perf_counter() + SLICE_SECONDS
+    try:
+        share = next(job)
+        while time.perf_counter() < deadline:
+            share = next(job)
+    except StopIteration as end:
+        return {"state": "done", "result": end.value}
+    return {"state": "working", "share": float(share)}
+
+
+def _kind(error: Exception) -> str:
+    # NumPy raises a subclass of its own, and the page restarts Python on this one name.
+    return "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, InklingError | MemoryError):
+        return str(error)
+    import traceback
+
+    traceback.print_exception(error)  # to the browser's console
+    return f"Something went wrong inside Inkling ({type(error).__name__}: {error})."

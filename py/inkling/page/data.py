@@ -1,0 +1,63 @@
+"""Requests about the training data."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from inkling.data import stored
+from inkling.data.dataset import Dataset
+from inkling.page.files import Blob, Upload, open_upload
+from inkling.page.session import Reply, Session
+from inkling.page.tiles import tiles
+from inkling.steps import Steps
+
+EXAMPLES = 30
+
+
+def read(
+    session: Session, key: str, uploads: Sequence[Upload], corrections: Mapping[str, Any]
+) -> Steps[Blob]:
+    """Stage the picked files' dataset, and give it in the form that the browser stores."""
+    from inkling.data import reader
+    from inkling.data.corrections import Corrections
+
+    session.staged_datasets.clear()
+    files = [(upload.name, open_upload(upload)) for upload in uploads]
+    dataset = yield from reader.read(files, corrections=Corrections(**corrections))
+    file = None
+    for piece in stored.to_pieces(dataset):
+        file = session.append(file, piece)
+        yield 1.0
+    session.staged_datasets[key] = dataset
+    return file
+
+
+def load(session: Session, key: str, file: Upload) -> None:
+    session.staged_datasets[key] = stored.from_file(open_upload(file))
+
+
+def view(session: Session, key: str, orientation: Mapping[str, bool] | None) -> Reply:
+    dataset = _find(session, key)
+    summary = dataset.summary()
+    if orientation:
+        dataset = dataset.seen_as(**orientation)
+    examples = dataset.take(dataset.examples(EXAMPLES))
+    assert examples.labels is not None
+    return {
+        "summary": json.dumps(summary),
+        "rows": len(dataset),
+        "side": dataset.side,
+        "counts": list(summary["classes"].items()),
+        "how": dataset.how_read(),
+        "examples": tiles(examples.upright(slice(None))),
+        "example_labels": [dataset.classes[label] for label in examples.labels],
+    }
+
+
+def activate(session: Session, key: str | None) -> None:
+    session.dataset = None if key is None else session.staged_datasets.pop(key)
+    session.dataset_id = key
+
+
+def _find(session: Session, key: str) -> Dataset:
+    return session.active_dataset() if key == session.dataset_id else session.staged_datasets[key]

@@ -1,0 +1,60 @@
+"""The browser's files, read in pieces. web/src/worker/files.ts is the other side."""
+
+import io
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Protocol, TypeAlias
+
+from inkling.errors import InklingError
+
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
+
+BUFFER_BYTES = 1 << 22  # every read from the browser has a fixed cost of milliseconds
+
+Blob: TypeAlias = object  # a file on the browser's side
+Append: TypeAlias = Callable[[Blob, bytes], Blob]  # the same with more bytes; None starts one
+
+
+class Upload(Protocol):
+    name: str
+    size: int
+
+    def read_into(self, target: "WriteableBuffer", start: int, /) -> int: ...
+
+
+def open_upload(upload: Upload) -> io.BufferedReader:
+    return io.BufferedReader(_RawUpload(upload), min(BUFFER_BYTES, upload.size + 1))
+
+
+def read_whole(upload: Upload) -> bytes:
+    return open_upload(upload).read(upload.size)
+
+
+class _RawUpload(io.RawIOBase):
+    def __init__(self, upload: Upload) -> None:
+        self._upload = upload
+        self._position = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        origin = {io.SEEK_SET: 0, io.SEEK_CUR: self._position, io.SEEK_END: self._upload.size}
+        if origin[whence] + offset < 0:
+            raise OSError("A position before the start of the file.")
+        self._position = origin[whence] + offset
+        return self._position
+
+    def readinto(self, buffer: "WriteableBuffer") -> int:
+        try:
+            count = self._upload.read_into(buffer, self._position)
+        except Exception as error:
+            raise InklingError(
+                f"{self._upload.name} can't be read. If it is a folder, pick the files in it; "
+                "if it has been changed or moved, pick it again."
+            ) from error
+        self._position += count
+        return count

@@ -1,0 +1,38 @@
+"""Requests about model files, and which model answers."""
+
+from inkling import archive, modelfile
+from inkling.model import Model
+from inkling.page.files import Blob, Upload, read_whole
+from inkling.page.session import Reply, Session
+
+
+def load(session: Session, key: str, file: Upload) -> Reply:
+    archive.check_size(file.size)
+    model = session.staged_models[key] = modelfile.from_bytes(read_whole(file))
+    return _facts(model)
+
+
+def stage(session: Session, key: str, model: Model) -> Reply:
+    """Stage a model that was made here, and give its file."""
+    session.staged_models[key] = model
+    return {"facts": _facts(model), "file": session.blob([modelfile.to_bytes(model)])}
+
+
+def activate(session: Session, key: str) -> None:
+    session.model = session.staged_models.pop(key)
+    session.run_answers = False
+
+
+def onnx(session: Session) -> Blob:
+    from inkling.onnx_export import to_onnx
+
+    return session.blob([to_onnx(session.active_model())])
+
+
+def _facts(model: Model) -> Reply:
+    return {
+        "classes": model.classes,
+        "side": model.side,
+        "layers": model.settings.layers,
+        "accuracy": float(model.accuracy),
+    }

@@ -1,0 +1,93 @@
+"""Requests about the one run that is under way."""
+
+import gc
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from inkling.data import stored
+from inkling.data.dataset import Dataset
+from inkling.page import models
+from inkling.page.drawing import as_dataset
+from inkling.page.files import Upload, open_upload, read_whole
+from inkling.page.planning import as_text
+from inkling.page.session import Reply, Session
+from inkling.settings import resolve
+from inkling.steps import Steps
+from inkling.training import Run, checkpoints
+from inkling.training.run import Point
+
+
+def warm_up(_: Session) -> None:
+    """Asking for this imports the trainer, in an idle moment and not at the click on Train."""
+
+
+def begin(
+    session: Session,
+    data: Mapping[str, Any],
+    overrides: Mapping[str, str],
+    drawings: Sequence[Mapping[str, Any]],
+) -> Reply:
+    dataset = _dataset(session, data)
+    fitting = [drawing for drawing in drawings if drawing["side"] == dataset.side]
+    return _adopt(
+        session, Run(dataset, resolve(overrides), as_dataset(fitting) if fitting else None)
+    )
+
+
+def resume(session: Session, data: Mapping[str, Any], checkpoint: Upload) -> Reply:
+    return _adopt(session, checkpoints.resume(read_whole(checkpoint), _dataset(session, data)))
+
+
+def train(session: Session, key: str) -> Steps[Reply]:
+    model = yield from _run(session).steps()
+    return models.stage(session, key, model) | {"progress": progress(session)}
+
+
+def progress(session: Session) -> Reply:
+    run = _run(session)
+    return {
+        "settings": as_text(run.settings),
+        "samples": run.samples,
+        "total_samples": run.total_samples,
+        "accuracy": run.history[-1].accuracy if run.history else None,
+        "used_pen": run.used_pen,
+        "curves": {
+            name: [float(point[column]) for point in run.history]
+            for column, name in enumerate(Point._fields)
+        },
+    }
+
+
+def checkpoint(session: Session) -> Reply:
+    return {"progress": progress(session), "file": session.blob([checkpoints.save(_run(session))])}
+
+
+def model_so_far(session: Session, key: str) -> Steps[Reply | None]:
+    run = _run(session)
+    # A run that has only just been resumed needs its preparations done before it can answer.
+    steps = run.steps()
+    while run.samples and run.model() is None:
+        yield next(steps)
+    model = run.stop()
+    return models.stage(session, key, model) if model else None
+
+
+def end(session: Session) -> None:
+    session.run = None
+    gc.collect()  # the next run then finds this one's memory free, and the heap stays as it is
+
+
+def _run(session: Session) -> Run:
+    assert session.run is not None
+    return session.run
+
+
+def _adopt(session: Session, run: Run) -> Reply:
+    session.run, session.run_answers = run, True
+    return progress(session)
+
+
+def _dataset(session: Session, data: Mapping[str, Any]) -> Dataset:
+    file = data.get("file")
+    dataset = stored.from_file(open_upload(file)) if file else session.active_dataset()
+    return dataset.seen_as(**data["orientation"])

@@ -1,0 +1,124 @@
+"""Requests about the active model's answers on a test file, or on its validation rows."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from inkling.arrays import Indices
+from inkling.data.results import Results
+from inkling.errors import InklingError
+from inkling.page.files import Blob, Upload, open_upload
+from inkling.page.session import ReadTestFile, Reply, Session
+from inkling.page.tiles import tiles
+from inkling.steps import Result, Steps
+
+GALLERY = 40
+MOST_VALIDATION_ROWS = 5000
+MOST_MATRIX_CLASSES = 64
+READING_SHARE = 0.5
+
+
+def test(session: Session, pick: str, uploads: Sequence[Upload]) -> Steps[Reply]:
+    from inkling.data import reader
+
+    model, file = session.active_model(), session.test_file
+    if not file or (file.pick, file.like) != (pick, model.conventions):
+        file = None
+        forget_test(session)
+        files = [(upload.name, open_upload(upload)) for upload in uploads]
+        dataset = yield from _part(reader.read(files, like=model.conventions), 0, READING_SHARE)
+        file = session.test_file = ReadTestFile(pick, model.conventions, dataset)
+
+    probabilities = yield from _part(model.score(file.dataset), READING_SHARE, 1)
+    results = session.results["test"] = Results(file.dataset, model.classes, probabilities)
+    reply = {
+        "rows": len(file.dataset),
+        "how": file.dataset.how_read(),
+        "least_sure": _gallery(results, results.least_sure(GALLERY)),
+    }
+    if results.labelled:
+        reply["review"] = _review(results, int(model.trained_on(file.dataset).sum()))
+    return reply
+
+
+def forget_test(session: Session) -> None:
+    session.test_file = None
+    session.results.pop("test", None)
+
+
+def validation(session: Session, orientation: Mapping[str, bool]) -> Steps[Reply]:
+    """Review the model on the rows of the training data that it was not trained on."""
+    model, dataset = session.active_model(), session.active_dataset().seen_as(**orientation)
+    if not set(dataset.classes) <= set(model.classes):
+        raise InklingError("This data has classes that the model doesn't know.")
+    unseen = np.flatnonzero(~model.trained_on(dataset))
+    if not len(unseen):
+        raise InklingError("The model was trained on every row of this data.")
+    dataset = dataset.take(unseen[:: -(-len(unseen) // MOST_VALIDATION_ROWS)])
+    probabilities = yield from model.score(dataset)
+    results = session.results["validation"] = Results(dataset, model.classes, probabilities)
+    return _review(results, trained_on=0)
+
+
+def cell(session: Session, source: str, expected: int, answer: int) -> Reply:
+    results = session.results[source]
+    return _gallery(results, results.rows_in_cell(expected, answer)[: 3 * GALLERY])
+
+
+def report(session: Session, start: int, stop: int) -> list[Reply]:
+    return [row._asdict() for row in session.results["test"].report(start, stop)]
+
+
+def report_csv(session: Session) -> Blob:
+    return session.blob([session.results["test"].report_csv()])
+
+
+def submission_csv(session: Session) -> Blob:
+    return session.blob([session.results["test"].submission_csv()])
+
+
+def _part(job: Steps[Result], start: float, end: float) -> Steps[Result]:
+    """A job as one stretch of a longer one's progress."""
+    try:
+        while True:
+            yield start + (end - start) * next(job)
+    except StopIteration as stop:
+        result: Result = stop.value
+        return result
+
+
+def _review(results: Results, trained_on: int) -> Reply:
+    confusion, precision, recall = results.confusion, results.precision(), results.recall()
+    misses = confusion.sum(axis=0) + confusion.sum(axis=1) - 2 * confusion.diagonal()
+    shown = np.sort(np.argsort(-misses, kind="stable")[:MOST_MATRIX_CLASSES])
+    return {
+        "rows": len(results.dataset),
+        "right": results.right,
+        "accuracy": results.accuracy,
+        "trained_on": trained_on,
+        "unknown_classes": results.unknown_classes,
+        "class_count": len(results.classes),
+        "classes": [
+            {
+                "index": i,
+                "label": results.classes[i],
+                "precision": precision[i],
+                "recall": recall[i],
+            }
+            for i in shown.tolist()
+        ],
+        "confusion": confusion[np.ix_(shown, shown)].tolist(),
+        "mistakes": _gallery(results, results.confident_mistakes(GALLERY)),
+    }
+
+
+def _gallery(results: Results, rows: Indices) -> Reply:
+    captions = [
+        {
+            "answer": results.classes[results.answers[row]],
+            "confidence": float(results.confidence[row]),
+            "expected": results.classes[results.expected[row]] if results.labelled else None,
+        }
+        for row in rows.tolist()
+    ]
+    return {"images": tiles(results.dataset.upright(rows)), "captions": captions}

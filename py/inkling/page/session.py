@@ -1,0 +1,55 @@
+"""What Python holds between the page's requests."""
+
+from collections.abc import Iterable
+from functools import reduce
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from inkling.errors import InklingError
+from inkling.page.files import Append, Blob
+
+if TYPE_CHECKING:
+    from inkling.data.dataset import Conventions, Dataset
+    from inkling.data.results import Results
+    from inkling.model import Model
+    from inkling.training import Run
+
+Reply = dict[str, Any]
+
+
+class ReadTestFile(NamedTuple):
+    pick: str  # the page's id for it
+    like: "Conventions"  # of the model that it was read for
+    dataset: "Dataset"
+
+
+class Session:
+    def __init__(self, append: Append) -> None:
+        self.append = append
+        self.dataset: Dataset | None = None
+        self.model: Model | None = None
+        self.run: Run | None = None
+        self.run_answers = False
+        # Made, by id, but not in use until the page activates them.
+        self.staged_datasets: dict[str, Dataset] = {}
+        self.staged_models: dict[str, Model] = {}
+        self.dataset_id: str | None = None
+        self.test_file: ReadTestFile | None = None
+        self.results: dict[str, Results] = {}  # on "validation" rows and on the "test" file
+
+    def blob(self, pieces: Iterable[bytes]) -> Blob:
+        return reduce(self.append, pieces, None)
+
+    def answering(self) -> "Model":
+        """A run's weights so far, once it has any, or else the active model."""
+        live = self.run.model() if self.run and self.run_answers else None
+        return live or self.active_model()
+
+    def active_model(self) -> "Model":
+        if self.model is None:
+            raise InklingError("There is no model yet. Train one, or import one.")
+        return self.model
+
+    def active_dataset(self) -> "Dataset":
+        if self.dataset is None:
+            raise InklingError("There is no data yet. Pick a train.csv, or use the sample digits.")
+        return self.dataset

@@ -1,0 +1,234 @@
+// Everything that crosses between the page and Python. A request "data.read" is the function
+// `read` in py/inkling/page/data.py, and Python's None is `undefined`.
+
+/** Equally sized grey pictures, one after another. */
+export interface Tiles {
+  count: number;
+  width: number;
+  height: number;
+  pixels: Uint8Array;
+}
+
+export type Overrides = Record<string, string>;
+
+export interface SettingsForm {
+  presets: { key: string; title: string; summary: string }[];
+  settings: { key: string; label: string; help: string; choices: [string, string][] }[];
+}
+
+export interface Layer {
+  kind: "conv" | "pool" | "norm" | "drop" | "dense";
+  units: number;
+  size: number;
+}
+
+/** Shape and size are missing where an impossible layer hides them. */
+export interface Stage extends Layer {
+  shape?: number[];
+  parameters?: number;
+}
+
+export interface Plan {
+  /** Every setting's value, and its preset's, as text. */
+  values: Overrides;
+  defaults: Overrides;
+  /** Settings that can't be used, by key. */
+  problems: Record<string, string>;
+  side: number;
+  /** The hidden layers, then the output layer. */
+  stages: Stage[];
+  impossible?: string;
+  cost?: { parameters: number; seconds: number };
+}
+
+export interface Orientation {
+  dark_on_light: boolean;
+  transposed: boolean;
+}
+
+export interface Corrections {
+  label?: string;
+  side?: number;
+  full_scale?: number;
+  member?: string;
+}
+
+export interface HowRead extends Orientation {
+  name: string;
+  form: string;
+  label: string;
+  label_options: Record<string, string>;
+  members: string[];
+  notes: string[];
+  full_scale: number;
+}
+
+export interface DataView {
+  /** The page contract's summary, as JSON. */
+  summary: string;
+  rows: number;
+  side: number;
+  counts: [label: string, count: number][];
+  how: HowRead;
+  examples: Tiles;
+  example_labels: string[];
+}
+
+export interface ModelFacts {
+  classes: string[];
+  side: number;
+  layers: string;
+  accuracy: number;
+}
+
+export interface ModelFile {
+  facts: ModelFacts;
+  file: Blob;
+}
+
+export interface Curves {
+  samples: number[];
+  loss: number[];
+  validation_loss: number[];
+  accuracy: number[];
+}
+
+export interface Progress {
+  settings: Overrides;
+  samples: number;
+  total_samples: number;
+  accuracy?: number;
+  used_pen: boolean;
+  curves: Curves;
+}
+
+/** The data of a run: the loaded data, unless a stored `file` is given. */
+export interface RunData {
+  orientation: Orientation;
+  file?: Blob;
+}
+
+export interface Drawing {
+  label: string;
+  side: number;
+  pixels: Uint8Array;
+}
+
+export type Point = [x: number, y: number];
+export type Stroke = Point[];
+
+export interface Glyph {
+  label: string;
+  sure: boolean;
+  box: [left: number, top: number, right: number, bottom: number];
+  image: Tiles;
+  probabilities: number[];
+}
+
+export interface Reading {
+  label: string;
+  sure: boolean;
+  classes: string[];
+  glyphs: Glyph[];
+}
+
+export interface Inside {
+  filters: Tiles;
+  layers: { name: string; tiles: Tiles }[];
+  evidence?: { ink: Tiles; supporting: Tiles; opposing: Tiles };
+  /** How long these took to make. */
+  seconds: number;
+}
+
+export interface Gallery {
+  images: Tiles;
+  captions: { answer: string; confidence: number; expected?: string }[];
+}
+
+export interface Review {
+  rows: number;
+  right: number;
+  accuracy: number;
+  trained_on: number;
+  unknown_classes: string[];
+  /** Of very many classes, the matrix shows only those most often missed. */
+  class_count: number;
+  classes: { index: number; label: string; precision?: number; recall?: number }[];
+  confusion: number[][];
+  mistakes: Gallery;
+}
+
+export interface TestResults {
+  rows: number;
+  how: HowRead;
+  least_sure: Gallery;
+  review?: Review;
+}
+
+export interface ReportRow {
+  id: string;
+  result: string;
+  expected: string;
+  right: number;
+  seen: number;
+}
+
+export type ReviewSource = "validation" | "test";
+
+/**
+ * A request that makes a dataset or a model only stages it, under the given id. It takes effect
+ * with `activate`, which the page sends in the very task that shows it, so the two always agree.
+ */
+export interface Requests {
+  "planning.form": () => SettingsForm;
+  "planning.preview": (overrides: Overrides) => Plan;
+
+  "data.read": (id: string, files: File[], corrections: Corrections) => Blob;
+  "data.load": (id: string, file: Blob) => undefined;
+  "data.view": (id: string, orientation?: Orientation) => DataView;
+  "data.activate": (id?: string) => undefined;
+
+  "models.load": (id: string, file: Blob) => ModelFacts;
+  "models.activate": (id: string) => undefined;
+  "models.onnx": () => Blob;
+
+  "runs.warm_up": () => undefined;
+  "runs.begin": (data: RunData, overrides: Overrides, drawings: Drawing[]) => Progress;
+  "runs.resume": (data: RunData, checkpoint: Blob) => Progress;
+  "runs.train": (id: string) => ModelFile & { progress: Progress };
+  "runs.progress": () => Progress;
+  "runs.checkpoint": () => { progress: Progress; file: Blob };
+  "runs.model_so_far": (id: string) => ModelFile | undefined;
+  "runs.end": () => undefined;
+
+  "drawing.strokes": (strokes: Stroke[]) => Reading;
+  "drawing.picture": (width: number, height: number, rgba: Uint8Array) => Reading;
+  "drawing.inside": (image?: Uint8Array) => Inside;
+  "drawing.teach": (id: string, drawing: Drawing) => ModelFile;
+  "drawing.forget": (id: string, drawings: Drawing[]) => ModelFile | undefined;
+  "drawing.as_csv": (drawings: Drawing[]) => Blob;
+
+  "scoring.test": (id: string, files: File[]) => TestResults;
+  "scoring.forget_test": () => undefined;
+  "scoring.validation": (orientation: Orientation) => Review;
+  "scoring.cell": (source: ReviewSource, expected: number, answer: number) => Gallery;
+  "scoring.report": (start: number, stop: number) => ReportRow[];
+  "scoring.report_csv": () => Blob;
+  "scoring.submission_csv": () => Blob;
+}
+
+export type Outcome =
+  | { state: "done"; result: unknown }
+  | { state: "refused"; kind: string; message: string }
+  | { state: "cancelled" };
+
+export interface WorkerApi {
+  /** The worker holds the lock `lifeline` for as long as it lives. */
+  start(
+    lifeline: string,
+    onProgress: (share: number) => void,
+    onJobProgress: (id: number, share: number) => void,
+  ): Promise<void>;
+  request(id: number, name: keyof Requests, args: unknown[]): Promise<Outcome>;
+  cancel(id: number): void;
+}

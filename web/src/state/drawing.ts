@@ -1,0 +1,161 @@
+// What is on the pad, and the answer for it.
+import { computed, effect, signal, untracked } from "@preact/signals";
+import type { Reading, Stroke } from "../bridge/protocol";
+import { ask, Interrupted } from "../bridge/python";
+import { change } from "./change";
+import { answering, live, liveMoment } from "./models";
+import { dismissError, report } from "./notices";
+import { decodePicture, type Picture } from "./picture";
+
+/** Strokes are in a square of this side, whatever size the pad has on screen. */
+export const PAD_SIDE = 500;
+const GUESS_EVERY_MS = { idle: 100, training: 300 };
+const MOST_REQUESTS = 2;
+
+/** One press of the pen. It breaks into several strokes where it leaves the pad. */
+export type Gesture = Stroke[];
+
+export const gestures = signal<Gesture[]>([]);
+export const picture = signal<Picture>();
+export const reading = signal<Reading>();
+/** The gesture under the pen. The pad adds points to it in place. */
+export const wetGesture = signal<Gesture>();
+const pending = signal(false);
+
+export const answerState = computed(() => {
+  if (pending.value) return "pending";
+  if (!reading.value?.glyphs.length) return "empty";
+  return reading.value.sure ? "sure" : "unsure";
+});
+
+/** Replies to an earlier version of the ink or the model are dropped. */
+let version = 0;
+let pictureVersion = 0;
+let requests = 0;
+let askAgain = false;
+let guessTimer: ReturnType<typeof setTimeout> | undefined;
+
+export function penDown(gesture: Gesture): void {
+  edit(() => {
+    if (picture.peek()) reading.value = undefined;
+    picture.value = undefined;
+    wetGesture.value = gesture;
+  });
+}
+
+export function penMoved(): void {
+  guessTimer ??= setTimeout(
+    () => {
+      guessTimer = undefined;
+      if (requests === 0) askForAnswer();
+    },
+    GUESS_EVERY_MS[live.peek() ? "training" : "idle"],
+  );
+}
+
+export function penUp(): void {
+  const gesture = wetGesture.peek();
+  if (!gesture) return;
+  edit(() => {
+    gestures.value = [...gestures.peek(), gesture];
+    wetGesture.value = undefined;
+  });
+}
+
+export function undo(): void {
+  edit(() => {
+    if (!wetGesture.peek()) gestures.value = gestures.peek().slice(0, -1);
+    wetGesture.value = picture.value = undefined;
+  });
+}
+
+export function clear(): void {
+  edit(() => {
+    gestures.value = [];
+    wetGesture.value = picture.value = undefined;
+  });
+}
+
+export async function readPicture(file: File): Promise<void> {
+  const mine = ++pictureVersion;
+  version++;
+  change(() => {
+    dismissError();
+    pending.value = true;
+  });
+  try {
+    const decoded = await decodePicture(file);
+    if (mine !== pictureVersion) return;
+    edit(() => {
+      gestures.value = [];
+      wetGesture.value = reading.value = undefined;
+      picture.value = decoded;
+    });
+  } catch (error) {
+    report(error);
+    change(outdate);
+  }
+}
+
+export function watchDrawing(): void {
+  effect(() => {
+    if (answering.value) untracked(outdate);
+  });
+  // The weights move on during a run: the answer follows, without going back to pending.
+  liveMoment.subscribe(() => {
+    if (requests === 0 && reading.peek()) askForAnswer();
+  });
+}
+
+function edit(update: () => void): void {
+  pictureVersion++;
+  change(() => {
+    update();
+    outdate();
+  });
+}
+
+function outdate(): void {
+  version++;
+  clearTimeout(guessTimer);
+  guessTimer = undefined;
+  pending.value = Boolean(gestures.peek().length || wetGesture.peek() || picture.peek());
+  if (!pending.peek()) reading.value = undefined;
+  else if (!wetGesture.peek()) askForAnswer();
+}
+
+function askForAnswer(): void {
+  if (!answering.peek()) return;
+  askAgain = requests >= MOST_REQUESTS;
+  if (askAgain) return;
+  const asked = version;
+  const show = (next?: Reading) => {
+    change(() => {
+      reading.value = next;
+      pending.value = wetGesture.peek() !== undefined;
+    });
+  };
+  requests++;
+  request()
+    .then(
+      (next) => {
+        if (asked === version) show(next);
+      },
+      (error: unknown) => {
+        if (asked !== version || error instanceof Interrupted) return;
+        picture.value = undefined;
+        show();
+        report(error);
+      },
+    )
+    .finally(() => {
+      requests--;
+      if (askAgain) askForAnswer();
+    });
+}
+
+function request(): Promise<Reading> {
+  const image = picture.peek();
+  if (image) return ask("drawing.picture", image.width, image.height, image.rgba);
+  return ask("drawing.strokes", [...gestures.peek().flat(), ...(wetGesture.peek() ?? [])]);
+}

@@ -1,0 +1,216 @@
+// A training run, from the click on Train to its saved model.
+import { computed, signal } from "@preact/signals";
+import type { ModelFile, Progress } from "../bridge/protocol";
+import { ask, Interrupted, job } from "../bridge/python";
+import { newId, type ModelRecord, type RunRecord } from "../storage/records";
+import { find, forget, keep, stored } from "../storage/store";
+import { change } from "./change";
+import { data } from "./data";
+import { activate, live, liveMoment } from "./models";
+import { dismissError, report } from "./notices";
+import { adoptOrphan, dataOf, own, ownRun, retire } from "./resumable";
+import { readFragment } from "./settings";
+
+const CHECKPOINT_EVERY_MS = 3000;
+const PICTURES_EVERY_MS = 1500;
+
+export const runState = signal<"idle" | "running" | "stopped" | "done" | "failed">("idle");
+export const running = computed(() => runState.value === "running");
+export const stopping = signal(false);
+/** The run on show, fresher than its stored record. */
+export const shownRun = signal<RunRecord>();
+
+let stopper = new AbortController();
+/** A stopped run saves its model after it shows as stopped. The next one waits for that. */
+let lastRun = Promise.resolve();
+
+export function train(): void {
+  if (running.peek()) return;
+  const dataset = data.peek()?.record;
+  if (!dataset) {
+    report("There is no data to train on yet. Pick a train.csv, or use the sample digits.");
+    return;
+  }
+  // Another tab may have replaced the stored data since.
+  if (!find("datasets", dataset.id)) void keep({ datasets: dataset });
+  launch({
+    id: newId(),
+    number: Math.max(0, ...stored.runs.peek().map((run) => run.number)) + 1,
+    created: Date.now(),
+    state: "running",
+    overrides: readFragment(),
+    dataName: dataset.name,
+    seconds: 0,
+    resume: { datasetId: dataset.id, orientation: dataset.orientation },
+  });
+}
+
+export function resume(): void {
+  const record = ownRun.peek();
+  if (record && !running.peek()) launch({ ...record, state: "running" });
+}
+
+export function stop(): void {
+  if (!running.peek()) return;
+  stopper.abort();
+  change(() => (stopping.value = true));
+}
+
+/** After a reload or a crash: show the unfinished run, and save its weights so far as a model. */
+export async function restoreRun(recoverModel: boolean): Promise<void> {
+  const record = ownRun.peek() ?? (await adoptOrphan());
+  if (!record) return;
+  if (runState.peek() === "idle" || shownRun.peek()?.id === record.id) {
+    shownRun.value = record;
+    runState.value = "stopped";
+  }
+  if (record.state === "running" && record.resume?.checkpoint && recoverModel) {
+    try {
+      await ask("runs.resume", dataOf(record), record.resume.checkpoint);
+      await saveSoFar(record);
+    } finally {
+      await ask("runs.end");
+    }
+  }
+}
+
+function launch(record: RunRecord): void {
+  stopper = new AbortController();
+  void keep({ runs: record });
+  change(() => {
+    dismissError();
+    shownRun.value = record;
+    stopping.value = false;
+    live.value = true;
+    runState.value = "running";
+  });
+  lastRun = conduct(record, stopper.signal, lastRun);
+}
+
+async function conduct(first: RunRecord, stopped: AbortSignal, earlier: Promise<void>) {
+  const run = track(first);
+  await earlier;
+  live.value = true;
+  try {
+    run.update(await begin(first));
+    void own(first.id);
+    void keep({ runs: run.record });
+    try {
+      const { progress, ...model } = await job(
+        { signal: stopped, onProgress: run.tick },
+        "runs.train",
+        first.id,
+      );
+      await finish(run.close(progress), model, run.seconds);
+    } catch (error) {
+      if (!(error instanceof Interrupted && stopped.aborted)) throw error;
+      await halt(await run.checkpoint().finally(run.close));
+    }
+  } catch (error) {
+    fail(run.close(), error);
+  }
+  await ask("runs.end").catch(report);
+}
+
+function begin(record: RunRecord): Promise<Progress> {
+  const checkpoint = record.resume?.checkpoint;
+  if (checkpoint) return ask("runs.resume", dataOf(record), checkpoint);
+  return ask("runs.begin", dataOf(record), record.overrides, stored.drawings.peek());
+}
+
+/** Keeps a run's record up to date. The clock decides when to look and to save, nothing more. */
+function track(first: RunRecord) {
+  const started = performance.now() - first.seconds * 1000;
+  const last = { checkpoint: performance.now(), pictures: performance.now() };
+  let open = true;
+
+  const due = (what: keyof typeof last, interval: number) => {
+    if (performance.now() - last[what] < interval) return false;
+    last[what] = performance.now();
+    return true;
+  };
+  const run = {
+    record: first,
+    seconds: () => (performance.now() - started) / 1000,
+    update: (progress: Progress) => {
+      if (open) shownRun.value = run.record = { ...run.record, progress, seconds: run.seconds() };
+    },
+    checkpoint: async () => {
+      const { progress, file } = await ask("runs.checkpoint");
+      if (open && first.resume) {
+        run.record = { ...run.record, resume: { ...first.resume, checkpoint: file } };
+      }
+      run.update(progress);
+      if (open) await keep({ runs: run.record });
+      return run.record;
+    },
+    tick: () => {
+      if (!open) return;
+      if (due("checkpoint", CHECKPOINT_EVERY_MS)) run.checkpoint().catch(report);
+      else ask("runs.progress").then(run.update, report);
+      if (due("pictures", PICTURES_EVERY_MS)) liveMoment.value++;
+    },
+    /** Replies that are still on their way no longer count. */
+    close: (progress?: Progress) => {
+      if (progress) run.update(progress);
+      open = false;
+      return run.record;
+    },
+  };
+  return run;
+}
+
+async function finish(last: RunRecord, trained: ModelFile, seconds: () => number): Promise<void> {
+  const record = ended(last, "done", trained);
+  const model = await saveModel({ ...record, resume: undefined }, trained);
+  change(() => {
+    activate(model);
+    shownRun.value = { ...record, seconds: seconds() };
+    runState.value = "done";
+  });
+  void retire();
+}
+
+async function halt(record: RunRecord): Promise<void> {
+  change(() => (runState.value = "stopped"));
+  await saveSoFar(record);
+  if (!running.peek()) change(() => (live.value = false));
+}
+
+async function saveSoFar(last: RunRecord): Promise<void> {
+  const trained = await ask("runs.model_so_far", last.id);
+  if (!trained) return;
+  const record = ended(last, "stopped", trained);
+  const model = await saveModel(record, trained);
+  change(() => {
+    activate(model);
+    if (!running.peek() && shownRun.peek()?.id === record.id) shownRun.value = record;
+  });
+}
+
+function ended(record: RunRecord, state: "done" | "stopped", { facts }: ModelFile): RunRecord {
+  const progress = record.progress && { ...record.progress, accuracy: facts.accuracy };
+  return { ...record, state, progress };
+}
+
+async function saveModel(run: RunRecord, trained: ModelFile): Promise<ModelRecord> {
+  const preset = run.progress?.settings.preset ?? "";
+  const name = find("models", run.id)?.name ?? `Run ${run.number} · ${preset}`;
+  const model = { ...trained, id: run.id, name, created: Date.now(), origin: "trained" as const };
+  await keep({ models: model, runs: run, choices: { id: "model", chosen: model.id } });
+  return model;
+}
+
+function fail(record: RunRecord, error: unknown): void {
+  // When the worker went down, the record stays as it is, so that the run can be resumed.
+  const crashed = error instanceof Interrupted;
+  if (crashed) void own(record.id);
+  else if (record.progress?.samples) {
+    void keep({ runs: { ...record, state: "failed", resume: undefined } });
+  } else void forget("runs", record.id);
+  change(() => {
+    live.value = false;
+    runState.value = crashed ? "stopped" : "failed";
+    report(error);
+  });
+}

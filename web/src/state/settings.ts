@@ -1,0 +1,61 @@
+// The URL's fragment is the one home of the settings. Python checks them.
+import { effect, signal } from "@preact/signals";
+import type { Overrides, Plan, SettingsForm } from "../bridge/protocol";
+import { ask } from "../bridge/python";
+import { change } from "./change";
+import { data } from "./data";
+import { errorMessage, report } from "./notices";
+import { ready } from "./runtime";
+
+export const overrides = signal(readFragment());
+export const form = signal<SettingsForm>();
+export const plan = signal<Plan>();
+
+export function readFragment(): Overrides {
+  return Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+}
+
+export function linkTo(settings: Overrides): string {
+  const url = new URL(location.href);
+  url.hash = new URLSearchParams(settings).toString();
+  return url.href;
+}
+
+export function replaceSettings(settings: Overrides): void {
+  history.replaceState(null, "", linkTo(settings));
+  change(() => (overrides.value = settings));
+}
+
+/** An empty value, or the preset's own, leaves the setting to the preset. */
+export function setSetting(key: string, value: string): void {
+  const others = Object.entries(readFragment()).filter(([other]) => other !== key);
+  const overridden = value.trim() !== "" && value !== plan.peek()?.defaults[key];
+  replaceSettings(Object.fromEntries(overridden ? [...others, [key, value]] : others));
+}
+
+export function watchSettings(): void {
+  addEventListener("hashchange", () => {
+    change(() => (overrides.value = readFragment()));
+  });
+
+  effect(() => {
+    if (!ready.value) return;
+    const asked = overrides.value;
+    // The plan depends on the data's size too.
+    const forData = data.value;
+    if (!form.peek()) ask("planning.form").then((table) => (form.value = table), report);
+    ask("planning.preview", asked).then((next) => {
+      if (asked === overrides.peek() && forData === data.peek()) showPlan(next);
+    }, report);
+  });
+}
+
+function showPlan(next: Plan): void {
+  const problemOf = (of?: Plan) => Object.values(of?.problems ?? {})[0];
+  const [before, now] = [problemOf(plan.peek()), problemOf(next)];
+  change(() => {
+    plan.value = next;
+    if (now && now !== before) errorMessage.value = now;
+    else if (!now && errorMessage.peek() === before) errorMessage.value = "";
+  });
+}

@@ -1,0 +1,91 @@
+// Starting Python, bringing back what was stored, and doing both again after a crash.
+import { ask, Interrupted, startPython } from "../bridge/python";
+import { openStorage } from "../storage/store";
+import { change } from "./change";
+import { restoreData } from "./data";
+import { restoreModel } from "./models";
+import { errorMessage, messageOf, report } from "./notices";
+import { restoreRun, running } from "./run";
+import { runtime } from "./runtime";
+import { removeTestFile, testStatus } from "./scoring";
+import { whyUnsupported } from "./support";
+
+const RETRY_MS = { first: 3000, longest: 60_000 };
+const MOST_CRASHES_A_MINUTE = 5;
+
+let storage: Promise<void> | undefined;
+let retryIn = RETRY_MS.first;
+let retryTimer: ReturnType<typeof setTimeout> | undefined;
+let failure = "";
+let crashes: number[] = [];
+
+export function startUp(): void {
+  const unsupported = whyUnsupported();
+  if (unsupported) {
+    giveUp(unsupported);
+    return;
+  }
+  addEventListener("online", retry);
+  void start();
+  storage = openStorage();
+}
+
+export function retry(): void {
+  if (runtime.peek().state === "failed" && !whyUnsupported()) void start();
+}
+
+/** `careful` follows a crash while restoring: it leaves a run's checkpoint unopened. */
+async function start(careful = false): Promise<void> {
+  clearTimeout(retryTimer);
+  const onProgress = (share: number) => {
+    if (runtime.peek().state === "starting") runtime.value = { state: "starting", share };
+  };
+  change(() => (runtime.value = { state: "starting", share: 0 }));
+  try {
+    await startPython(onProgress, onCrash);
+    await storage;
+    // A first visit needs the starter; if it doesn't arrive, start-up has failed.
+    await restoreModel();
+    await restoreData().catch(reportUnlessCrash);
+    await restoreRun(!careful).catch(reportUnlessCrash);
+    change(() => {
+      runtime.value = { state: "ready" };
+      if (errorMessage.peek() === failure) errorMessage.value = "";
+    });
+    retryIn = RETRY_MS.first;
+    ask("runs.warm_up").catch(report);
+  } catch (error) {
+    if (error instanceof Interrupted) return;
+    giveUp(messageOf(error));
+    retryTimer = setTimeout(retry, retryIn);
+    retryIn = Math.min(2 * retryIn, RETRY_MS.longest);
+  }
+}
+
+function reportUnlessCrash(error: unknown): void {
+  if (error instanceof Interrupted) throw error;
+  report(error);
+}
+
+function giveUp(message: string): void {
+  change(() => {
+    runtime.value = { state: "failed", message };
+    errorMessage.value = failure = message;
+  });
+}
+
+function onCrash(cause: string): void {
+  crashes = [...crashes.filter((time) => time > Date.now() - 60_000), Date.now()];
+  if (crashes.length > MOST_CRASHES_A_MINUTE) {
+    giveUp(`Python ${cause} again and again. Close other tabs to free memory, and try again.`);
+    return;
+  }
+  const whileRestoring = runtime.peek().state === "starting";
+  // Scoring would start again by itself, and crash again if it was the cause.
+  if (testStatus.peek().state === "working") removeTestFile();
+  const kept = running.peek()
+    ? "Press Resume to go on from the last checkpoint."
+    : "Your data and models are kept.";
+  report(`Python ${cause}, so Inkling has restarted it. ${kept}`);
+  void start(whileRestoring);
+}

@@ -1,0 +1,65 @@
+import { useEffect } from "preact/hooks";
+import { readFiles } from "../state/data";
+import { readPicture } from "../state/drawing";
+import { attempt } from "../state/notices";
+import { cached } from "../state/offline";
+import { ready } from "../state/runtime";
+import { DataCard } from "./data/DataCard";
+import { DrawCard } from "./draw/DrawCard";
+import { Header } from "./Header";
+import { Banners, ErrorToast } from "./Notices";
+import { isPicture } from "./parts/useDrop";
+import { PredictCard } from "./predict/PredictCard";
+import { TrainCard } from "./train/TrainCard";
+import { Workbench } from "./workbench/Workbench";
+
+export function App() {
+  useEffect(catchStrayFiles, []);
+  return (
+    <div
+      class="app"
+      data-testid="app"
+      data-ready={String(ready.value)}
+      data-offline={String(cached.value)}
+    >
+      <Header />
+      <main>
+        <ErrorToast />
+        <Banners />
+        <div class="steps">
+          <DataCard />
+          <TrainCard />
+          <DrawCard />
+          <PredictCard />
+        </div>
+        <Workbench />
+      </main>
+      <footer>
+        <p>
+          Everything runs in this tab, in Python and NumPy. Your files and drawings never leave this
+          device.
+        </p>
+        <p>
+          The sample digits and the starter model come from MNIST, by LeCun, Cortes and Burges, from
+          NIST's data (CC BY-SA 3.0).
+        </p>
+      </footer>
+    </div>
+  );
+}
+
+/** A file dropped beside the cards, or pasted, goes where it belongs and doesn't leave the page. */
+function catchStrayFiles(): void {
+  addEventListener("dragover", (event) => event.preventDefault());
+  addEventListener("drop", (event) => {
+    const files = [...(event.dataTransfer?.files ?? [])];
+    if (files.length === 0) return;
+    event.preventDefault();
+    if (isPicture(files[0])) attempt(() => readPicture(files[0]));
+    else readFiles(files);
+  });
+  addEventListener("paste", (event) => {
+    const file = [...(event.clipboardData?.files ?? [])].find(isPicture);
+    if (file) attempt(() => readPicture(file));
+  });
+}

@@ -1,0 +1,90 @@
+import { GraduationCap } from "lucide-preact";
+import { useState } from "preact/hooks";
+import type { Glyph } from "../../bridge/protocol";
+import { answerState, gestures, picture, reading } from "../../state/drawing";
+import { activeModel } from "../../state/models";
+import { attempt } from "../../state/notices";
+import { teach } from "../../state/teaching";
+import { percent } from "../parts/format";
+import { Tile } from "../parts/tiles";
+
+const OUTCOMES = { taught: "Learnt, and kept for later runs.", stored: "Kept for the next run." };
+
+/** For each digit: the image that the network sees, a bar per class, and a way to correct it. */
+export function Glyphs() {
+  const { glyphs = [], classes = activeModel.value?.facts.classes ?? [] } = reading.value ?? {};
+  const ink = picture.value ?? gestures.value;
+  return (
+    <div class="glyphs">
+      {(glyphs.length > 0 ? glyphs : [undefined]).map((glyph, index) => (
+        <div key={index} class="glyph">
+          <figure class="seen">
+            {glyph ? (
+              <Tile tiles={glyph.image} label={`The network's input, read as ${glyph.label}`} />
+            ) : (
+              <div class="tile" />
+            )}
+            <figcaption>What it sees</figcaption>
+          </figure>
+          <Bars classes={classes} glyph={glyph} />
+          {glyph && <Teach classes={classes} glyph={glyph} ink={ink} />}
+        </div>
+      ))}
+    </div>
+  );
+}
+
+function Bars({ classes, glyph }: { classes: string[]; glyph?: Glyph }) {
+  const upright = classes.length <= 16 && classes.every((name) => [...name].length <= 2);
+  const rows = classes.map((name, index) => ({ name, share: glyph?.probabilities[index] ?? 0 }));
+  // Many classes, or words, make a list, with the likeliest first.
+  if (!upright) rows.sort((a, b) => b.share - a.share);
+  return (
+    <ul
+      class={upright ? "bars" : "counts"}
+      aria-label="Probability per class"
+      tabIndex={upright ? undefined : 0}
+    >
+      {rows.map(({ name, share }) => (
+        <li key={name} class={name === glyph?.label ? "top" : undefined}>
+          <b title={name}>{name}</b>
+          <span class="meter" style={{ "--share": share }} />
+          <span class={upright && share < 0.005 ? "unseen" : undefined}>{percent(share, 0)}</span>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Teach({ classes, glyph, ink }: { classes: string[]; glyph: Glyph; ink: object }) {
+  // Both belong to one drawing, and lapse when the ink changes.
+  const [choice, setChoice] = useState<{ ink: object; label: string }>();
+  const [outcome, setOutcome] = useState<{ ink: object; words: string }>();
+  const label = choice?.ink === ink && classes.includes(choice.label) ? choice.label : glyph.label;
+
+  const submit = (event: Event) => {
+    event.preventDefault();
+    if (answerState.peek() === "pending") return;
+    attempt(async () => setOutcome({ ink, words: OUTCOMES[await teach(glyph, label)] }));
+  };
+  return (
+    <form class="teach row" onSubmit={submit}>
+      <label class="row">
+        That was a
+        <select value={label} onChange={(e) => setChoice({ ink, label: e.currentTarget.value })}>
+          {classes.map((name) => (
+            <option key={name} value={name}>
+              {name}
+            </option>
+          ))}
+        </select>
+      </label>
+      <button class="button small">
+        <GraduationCap /> Teach it
+      </button>
+      <span class="muted" role="status">
+        {outcome?.ink === ink && outcome.words}
+      </span>
+    </form>
+  );
+}

@@ -1,0 +1,44 @@
+import { effect } from "@preact/signals";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { gestures, picture, reading, wetGesture } from "../../state/drawing";
+import { palette } from "../parts/palette";
+import { paint } from "./paint";
+import { followPen } from "./pen";
+
+export function Pad() {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  useLayoutEffect(() => {
+    if (canvas.current) bringToLife(canvas.current);
+  }, []);
+
+  const blank = gestures.value.length === 0 && !wetGesture.value && !picture.value;
+  return (
+    <div class="pad">
+      <canvas ref={canvas} data-testid="pad" role="img" aria-label="Drawing pad" />
+      {blank && (
+        <p>
+          <b>Draw here</b>
+          one digit or several, or drop a picture
+        </p>
+      )}
+    </div>
+  );
+}
+
+/** The pad lasts as long as the page, so nothing here is ever taken down. */
+function bringToLife(canvas: HTMLCanvasElement): void {
+  let frame = 0;
+  const repaint = () => {
+    frame ||= requestAnimationFrame(() => {
+      frame = 0;
+      paint(canvas);
+    });
+  };
+  followPen(canvas, repaint);
+  new ResizeObserver(repaint).observe(canvas);
+  addEventListener("resize", repaint); // zooming changes the pixel ratio alone
+  effect(() => {
+    void [gestures.value, wetGesture.value, picture.value, reading.value, palette.value];
+    repaint();
+  });
+}

@@ -1,0 +1,130 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import uPlot from "uplot";
+import { compact } from "./format";
+import { palette } from "./palette";
+
+/** Lines differ in their dashes as well as their colours. */
+const DASHES = [[], [6, 4], [2, 3], [10, 3, 2, 3], [12, 5], [4, 2]];
+
+export interface Line {
+  label: string;
+  /** Which of the colours and dashes it has. */
+  style: number;
+  x: number[];
+  y: number[];
+}
+
+interface Props {
+  title: string;
+  lines: Line[];
+  /** The number of samples at the right edge. */
+  end: number;
+  shares?: boolean;
+}
+
+export function Chart({ title, lines, end, shares = false }: Props) {
+  const frame = useRef<HTMLDivElement>(null);
+  const plot = useRef<uPlot>(undefined);
+  const colours = palette.value;
+
+  useLayoutEffect(() => {
+    const element = frame.current;
+    if (!element) return;
+    const measure = () => ({ width: element.clientWidth, height: element.clientHeight });
+    const made = new uPlot({ ...measure(), ...options(lines, end, shares) }, join(lines), element);
+    const observer = new ResizeObserver(() => made.setSize(measure()));
+    observer.observe(element);
+    plot.current = made;
+    return () => {
+      observer.disconnect();
+      made.destroy();
+    };
+  }, [colours, end, shares, lines.map((line) => line.style).join()]);
+
+  const points = lines.map((line) => `${line.label}:${line.x.length}:${line.y.at(-1)}`).join();
+  useLayoutEffect(() => plot.current?.setData(join(lines)), [points]);
+
+  return (
+    <figure class="chart">
+      <figcaption>
+        <b>{title}</b>
+        {lines.map(({ label, style }) => (
+          <span key={label}>
+            <Swatch style={style} /> {label}
+          </span>
+        ))}
+      </figcaption>
+      <div ref={frame} class="plot" role="img" aria-label={`${title} against samples trained`} />
+    </figure>
+  );
+}
+
+export function Swatch({ style }: { style: number }) {
+  const { stroke, dash } = look(style);
+  return (
+    <svg class="swatch" viewBox="0 0 22 6" aria-hidden="true">
+      <path d="M0 3h22" stroke={stroke} stroke-width="2" stroke-dasharray={dash.join(" ")} />
+    </svg>
+  );
+}
+
+function look(style: number) {
+  const { series } = palette.value;
+  return { stroke: series[style % series.length], dash: DASHES[style % DASHES.length] };
+}
+
+function join(lines: Line[]): uPlot.AlignedData {
+  return lines.length > 0 ? uPlot.join(lines.map(({ x, y }) => [x, y])) : [[]];
+}
+
+function options(lines: Line[], end: number, shares: boolean) {
+  const { muted, grid } = palette.value;
+  const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
+  const axis = {
+    stroke: muted,
+    font: `${Math.round(0.72 * rem)}px Inter, system-ui, sans-serif`,
+    ticks: { show: false },
+    gap: 4,
+  };
+  const percent = (share: number) => `${Number((100 * share).toFixed(1))}%`;
+  return {
+    legend: { show: false },
+    cursor: { show: false },
+    padding: [0.5 * rem, 0.9 * rem, 0, 0],
+    scales: {
+      x: { time: false, range: [0, end] },
+      y: {
+        range: (_, low, high) =>
+          shares ? [Math.min(0.98, (low ?? 0) - 0.002), 1] : [0, 1.05 * (high || 1)],
+      },
+    },
+    axes: [
+      {
+        ...axis,
+        size: 1.4 * rem,
+        space: 4.5 * rem,
+        grid: { show: false },
+        values: labels(compact),
+      },
+      {
+        ...axis,
+        size: 2.8 * rem,
+        space: 1.5 * rem,
+        grid: { stroke: grid, width: 1 },
+        values: labels(shares ? percent : compact),
+      },
+    ],
+    series: [
+      {},
+      ...lines.map(({ style }) => {
+        const { stroke, dash } = look(style);
+        const scaled = dash.map((length) => length * devicePixelRatio);
+        return { stroke, dash: scaled, width: 2, spanGaps: true, points: { show: false } };
+      }),
+    ],
+  } satisfies Partial<uPlot.Options>;
+}
+
+function labels(format: (value: number) => string) {
+  return (_: uPlot, values: number[]) => values.map(format);
+}

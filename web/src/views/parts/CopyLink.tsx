@@ -1,0 +1,26 @@
+import { Check, Link } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { report } from "../../state/notices";
+import { IconButton } from "./buttons";
+
+const CONFIRMATION_MS = 1500;
+
+export function CopyLink({ href, label }: { href: string; label: string }) {
+  const [copied, setCopied] = useState(false);
+  const copy = async () => {
+    try {
+      await navigator.clipboard.writeText(href);
+      setCopied(true);
+      setTimeout(() => setCopied(false), CONFIRMATION_MS);
+    } catch {
+      report(`The browser would not copy the link. Here it is: ${href}`);
+    }
+  };
+  return (
+    <IconButton
+      icon={copied ? Check : Link}
+      label={copied ? "Copied" : label}
+      onClick={() => void copy()}
+    />
+  );
+}

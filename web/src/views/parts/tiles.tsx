@@ -1,0 +1,71 @@
+// Python's grey pictures on canvases, one canvas pixel to a picture pixel.
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Gallery as GalleryData, Tiles } from "../../bridge/protocol";
+import { percent } from "./format";
+import { palette } from "./palette";
+
+interface TileProps {
+  tiles: Tiles;
+  index?: number;
+  label?: string;
+  /** Drawn as ink of this colour on a clear ground. Without it, from black to white. */
+  ink?: string;
+}
+
+export function Tile({ tiles, index = 0, label, ink }: TileProps) {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const { width, height, pixels } = tiles;
+  useLayoutEffect(() => {
+    const image = new ImageData(width, height);
+    const colour = ink ?? "#ffffff";
+    const rgb = [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
+    pixels.subarray(index * width * height, (index + 1) * width * height).forEach((shade, at) => {
+      image.data.set(rgb, 4 * at);
+      image.data[4 * at + 3] = shade;
+    });
+    canvas.current?.getContext("2d")?.putImageData(image, 0, 0);
+  }, [pixels, index, width, height, ink]);
+
+  const described = label ? { role: "img" as const, "aria-label": label } : { "aria-hidden": true };
+  return (
+    <canvas
+      ref={canvas}
+      class={ink ? "tile" : "tile grey"}
+      width={width}
+      height={height}
+      {...described}
+    />
+  );
+}
+
+/** All the tiles of one layer, side by side. */
+export function Mosaic({ tiles, label }: { tiles: Tiles; label: string }) {
+  const columns = Math.ceil(Math.sqrt(tiles.count));
+  return (
+    <div class="mosaic" role="img" aria-label={label} style={{ "--columns": columns }}>
+      {Array.from({ length: tiles.count }, (_, index) => (
+        <Tile key={index} tiles={tiles} index={index} />
+      ))}
+    </div>
+  );
+}
+
+export function Gallery({ gallery, label }: { gallery: GalleryData; label: string }) {
+  return (
+    <ul class="gallery" aria-label={label}>
+      {gallery.captions.map(({ answer, confidence, expected }, index) => (
+        <li key={index}>
+          <Tile tiles={gallery.images} index={index} ink={palette.value.ink} />
+          <span>
+            <b title={answer}>{answer}</b> {percent(confidence, 0)}
+          </span>
+          {expected !== undefined && expected !== answer && (
+            <span class="bad" title={expected}>
+              is {expected}
+            </span>
+          )}
+        </li>
+      ))}
+    </ul>
+  );
+}

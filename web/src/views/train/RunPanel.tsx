@@ -1,0 +1,102 @@
+import type { Progress } from "../../bridge/protocol";
+import { runState, shownRun } from "../../state/run";
+import type { RunRecord } from "../../storage/records";
+import { Empty } from "../parts/Card";
+import { Chart } from "../parts/Chart";
+import { count, duration, percent, roughly } from "../parts/format";
+import { ProgressBar } from "../parts/ProgressBar";
+
+const STATE_WORDS = { running: "Training", stopped: "Stopped", done: "Done", failed: "Failed" };
+
+export function RunPanel() {
+  const state = runState.value;
+  const run = shownRun.value;
+  const result = run && {
+    accuracy: run.progress?.accuracy ?? null,
+    samples: run.progress?.samples ?? 0,
+    seconds: run.seconds,
+  };
+  const spoken = state === "done" ? `, ${percent(run?.progress?.accuracy)} accuracy` : "";
+  return (
+    <div
+      class="run stack"
+      data-testid="run"
+      data-state={state}
+      data-result={result && JSON.stringify(result)}
+    >
+      <p class="unseen" role="status">
+        {state !== "idle" && STATE_WORDS[state] + spoken}
+      </p>
+      {state === "idle" || !run ? (
+        <Empty>Loss and accuracy are drawn here as the network learns.</Empty>
+      ) : (
+        <>
+          <Figures run={run} state={state} />
+          {run.progress && <Curves progress={run.progress} />}
+          {run.progress?.used_pen && (
+            <p class="muted">Pen styles are on: generated digits in other hands join the data.</p>
+          )}
+        </>
+      )}
+    </div>
+  );
+}
+
+function Figures({ run, state }: { run: RunRecord; state: keyof typeof STATE_WORDS }) {
+  const { samples = 0, total_samples = 1, accuracy } = run.progress ?? {};
+  const rate = samples && samples / run.seconds;
+  const left = state === "running";
+  return (
+    <>
+      <div class="run-progress">
+        <b>{STATE_WORDS[state]}</b>
+        <ProgressBar label="Training" share={samples / total_samples} />
+        <span>{Math.floor((100 * samples) / total_samples)}%</span>
+      </div>
+      <dl class="figures">
+        <div>
+          <dt>Validation accuracy</dt>
+          <dd>{percent(accuracy)}</dd>
+        </div>
+        <div>
+          <dt>Samples/s</dt>
+          <dd>{rate ? count(rate) : "–"}</dd>
+        </div>
+        <div>
+          <dt>{left ? "Time left" : "Time"}</dt>
+          <dd>
+            {left
+              ? rate
+                ? roughly((total_samples - samples) / rate)
+                : "–"
+              : duration(run.seconds)}
+          </dd>
+        </div>
+      </dl>
+    </>
+  );
+}
+
+function Curves({ progress: { curves, total_samples } }: { progress: Progress }) {
+  const line = (label: string, style: number, y: number[]) => ({
+    label,
+    style,
+    x: curves.samples,
+    y,
+  });
+  return (
+    <>
+      <Chart
+        title="Loss"
+        end={total_samples}
+        lines={[line("training", 1, curves.loss), line("validation", 0, curves.validation_loss)]}
+      />
+      <Chart
+        title="Accuracy"
+        end={total_samples}
+        shares
+        lines={[line("validation", 0, curves.accuracy)]}
+      />
+    </>
+  );
+}

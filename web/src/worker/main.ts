@@ -1,0 +1,86 @@
+// The worker: it hands requests to Python and drives long ones in short slices. The page's timers
+// play no part, so a hidden tab goes on training.
+import { expose } from "comlink";
+import type { PyodideAPI } from "pyodide";
+import type { PyProxy } from "pyodide/ffi";
+import type { Outcome, WorkerApi } from "../bridge/protocol";
+import { claim } from "../storage/locks";
+import { append, withUploads } from "./files";
+import { loadOnnx, loadRuntime } from "./runtime";
+
+const REPORT_EVERY_MS = 200;
+
+/** `Bridge` in py/inkling/page/bridge.py. */
+interface Bridge {
+  start(id: number, name: string, args: PyProxy): PyProxy;
+  advance(id: number): PyProxy;
+  cancel(id: number): void;
+}
+
+type Status = Outcome | { state: "working"; share: number };
+
+let pyodide: PyodideAPI;
+let bridge: Bridge;
+let reportProgress: (id: number, share: number) => void;
+
+/** Let waiting messages in. `setTimeout` would idle for 4 ms, and longer in a hidden tab. */
+const breathe = (() => {
+  const { port1, port2 } = new MessageChannel();
+  const waiting: (() => void)[] = [];
+  port1.onmessage = () => waiting.shift()?.();
+  return () =>
+    new Promise<void>((resolve) => {
+      waiting.push(resolve);
+      port2.postMessage(undefined);
+    });
+})();
+
+function unwrap(reply: PyProxy): Status {
+  try {
+    return reply.toJs({ create_pyproxies: false, dict_converter: Object.fromEntries }) as Status;
+  } finally {
+    reply.destroy();
+  }
+}
+
+const api: WorkerApi = {
+  async start(lifeline, onProgress, onJobProgress) {
+    await claim(lifeline);
+    reportProgress = onJobProgress;
+    pyodide = await loadRuntime(onProgress);
+    const module = pyodide.pyimport("inkling.page.bridge") as {
+      Bridge: (appendToFile: typeof append) => Bridge;
+    };
+    bridge = module.Bridge(append);
+  },
+
+  async request(id, name, args) {
+    if (name === "models.onnx") {
+      try {
+        await loadOnnx(pyodide);
+      } catch (error) {
+        return { state: "refused", kind: "OSError", message: (error as Error).message };
+      }
+    }
+    const pythonArgs = pyodide.toPy(withUploads(args)) as PyProxy;
+    let status = unwrap(bridge.start(id, name, pythonArgs));
+    pythonArgs.destroy();
+
+    let reported = performance.now();
+    while (status.state === "working") {
+      if (performance.now() - reported > REPORT_EVERY_MS) {
+        reported = performance.now();
+        reportProgress(id, status.share);
+      }
+      await breathe();
+      status = unwrap(bridge.advance(id));
+    }
+    return status;
+  },
+
+  cancel(id) {
+    bridge.cancel(id);
+  },
+};
+
+expose(api);
