@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from inkling.network.buffers import zeros
 from inkling.network.kernels import Kernels, choose_primitives
 from inkling.network.primitives import Primitives
 
@@ -110,11 +111,11 @@ def channel_cases():
             yield f"{activation}_gradient", (x, dy, out)
 
 
-def guarded(array):
+def guarded(array, skew):
     """A copy between two guards. A stray write changes them, and a stray read spreads a NaN."""
-    memory = np.full(
-        array.size + 2 * GUARD, np.nan if array.dtype == np.float32 else 77, array.dtype
-    )
+    size = array.size + 2 * GUARD
+    memory = zeros((size + skew,), array.dtype)[skew:]
+    memory[:] = np.nan if array.dtype == np.float32 else 77
     inside = memory[GUARD:-GUARD].reshape(array.shape)
     inside[...] = array
     return memory, inside
@@ -125,9 +126,10 @@ def check(primitive):
     kernels = choose_primitives(kernels=True)
     assert isinstance(kernels, Kernels), "no kernels are loaded"
     assert primitive in vars(Kernels), f"{primitive} has no kernel"
+    skew = 0 if primitive in ("sgd", "adamw") else 1  # only these may count on alignment
     cases = [arrays for name, arrays in CASES if name == primitive]
     for arrays in cases:
-        expected, actual = ([guarded(array) for array in arrays] for _ in range(2))
+        expected, actual = ([guarded(array, skew) for array in arrays] for _ in range(2))
         for _ in range(2):  # the second call replays the plan
             getattr(Primitives(), primitive)(*(inside for _, inside in expected))
             getattr(kernels, primitive)(*(inside for _, inside in actual))

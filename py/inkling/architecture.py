@@ -8,7 +8,7 @@ from inkling.errors import InklingError
 
 MOST_LAYERS = 32
 MOST_PARAMETERS = 5_000_000
-MOST_ACTIVATIONS = 50_000_000  # numbers that one batch leaves in all the layers
+MOST_NUMBERS = 200_000_000  # that a step on one batch holds in memory
 NO_LAYERS = "none"
 
 Shape = tuple[int, ...]
@@ -60,7 +60,7 @@ def _parse_token(word: str) -> Token:
     return Token(kind, *numbers)
 
 
-def plan(layers: str, side: int, classes: int, batch: int = 1) -> list[Stage]:
+def plan(layers: str, side: int, classes: int, batch: int | None = None) -> list[Stage]:
     """Follow an image through the layers and the implied output layer, or say why it can't go."""
     stages = follow([*parse_layers(layers), Token("dense", classes)], (side, side, 1))
     parameters = sum(stage.parameters for stage in stages)
@@ -70,13 +70,27 @@ def plan(layers: str, side: int, classes: int, batch: int = 1) -> list[Stage]:
             f"These layers have {parameters:,} parameters, and the limit is {MOST_PARAMETERS:,}. "
             f"Make {largest.token} or its input smaller."
         )
-    activations = batch * sum(math.prod(stage.output) for stage in stages)
-    if activations > MOST_ACTIVATIONS:
-        raise InklingError(
-            f"A batch of {batch} fills these layers with {activations:,} numbers, and the limit "
-            f"is {MOST_ACTIVATIONS:,}. Use a smaller batch or fewer filters."
-        )
+    if batch:
+        _check_batch(stages, batch)
     return stages
+
+
+def _check_batch(stages: list[Stage], batch: int) -> None:
+    # Each output has a gradient too, and NumPy copies out the patches of one layer at a time.
+    outputs = sum(math.prod(stage.output) for stage in stages)
+    patches = max(stage.flops // (2 * stage.token.units) for stage in stages if stage.flops)
+    numbers = batch * (2 * outputs + patches)
+    if numbers > MOST_NUMBERS:
+        raise InklingError(
+            f"A batch of {batch} fills these layers with {numbers:,} numbers, and the limit "
+            f"is {MOST_NUMBERS:,}. Use a smaller batch, or fewer or smaller filters."
+        )
+    for stage in stages:
+        if stage.token.kind == "norm" and batch * math.prod(stage.input[:-1]) == 1:
+            raise InklingError(
+                "In the layers, norm has only one number per channel to average with a batch of 1. "
+                "Use a larger batch, or remove norm."
+            )
 
 
 def follow(tokens: list[Token], shape: Shape) -> list[Stage]:

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from inkling.architecture import Token, follow
-from inkling.arrays import Array, Floats
+from inkling.arrays import Floats
 from inkling.errors import InklingError
 from inkling.network import Network
 from inkling.network.kernels import choose_primitives
@@ -21,23 +21,23 @@ if TYPE_CHECKING:
 ACTIVATIONS = ("logistic", "tanh")
 
 
-def logistic(x: "ArrayLike") -> Array:
+def logistic(x: "ArrayLike") -> Any:
     values = np.array(x, float)
     Primitives().logistic(values, values)
     return values[()]
 
 
-def tanh(x: "ArrayLike") -> Array:
+def tanh(x: "ArrayLike") -> Any:
     return np.tanh(np.asarray(x, float))
 
 
-def logistic_derivative(x: "ArrayLike") -> Array:
+def logistic_derivative(x: "ArrayLike") -> Any:
     """The slope of `logistic` at the input x."""
     y = logistic(x)
     return y * (1 - y)
 
 
-def tanh_derivative(x: "ArrayLike") -> Array:
+def tanh_derivative(x: "ArrayLike") -> Any:
     """The slope of `tanh` at the input x."""
     return 1 - tanh(x) ** 2
 

@@ -32,7 +32,8 @@ def filters(model: Model) -> Pixels:
 
 def activations(model: Model, image: Pixels) -> list[tuple[str, Pixels]]:
     """Each layer's output for an upright image: a tile per channel, or one tile of neurons."""
-    network, pictures = model.network, []
+    network = model.network
+    pictures: list[tuple[str, Pixels]] = []
     x = network.load(image[None])
     for layer in network.layers:
         x = layer.forward(x, training=False)

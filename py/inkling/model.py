@@ -21,7 +21,7 @@ from inkling.settings import Settings
 from inkling.steps import Steps
 
 
-def make_network(settings: Settings, side: int, classes: int, batch: int = 1) -> Network:
+def make_network(settings: Settings, side: int, classes: int, batch: int | None = None) -> Network:
     """The network that the settings describe, with no weights yet."""
     stages = plan(settings.layers, side, classes, batch)
     return Network(stages, settings.activation, choose_primitives(bool(settings.kernels)))

@@ -12,7 +12,9 @@ from inkling.arrays import Array
 from inkling.data.dataset import Conventions
 from inkling.ink.familiarity import Familiarity
 from inkling.ink.lessons import Lessons
+from inkling.ink.shapes import LENGTH
 from inkling.ink.style import InkStyle
+from inkling.ink.teaching import MOST_FEATURES
 from inkling.model import Model, make_network
 from inkling.settings import resolve
 
@@ -49,7 +51,7 @@ def from_bytes(data: bytes) -> Model:
         network = make_network(settings, description["side"], len(classes))
         archive.restore(network.state(), arrays)
         taught = any(name.startswith("lessons.") for name in arrays)
-        return Model(
+        model = Model(
             network=network,
             classes=classes,
             conventions=Conventions(**description["conventions"]),
@@ -63,6 +65,8 @@ def from_bytes(data: bytes) -> Model:
             feature_moments=arrays.get("feature_moments"),
             lessons=_group(Lessons, "lessons", arrays) if taught else None,
         )
+        _check_extras(model)
+        return model
 
 
 def _group(kind: type[Group], name: str, arrays: Mapping[str, Array]) -> Group:
@@ -82,6 +86,29 @@ def _check(description: Mapping[str, Any], arrays: Mapping[str, Array]) -> None:
         "conventions": all(map(math.isfinite, numbers)),
         "row_hashes": hashes.dtype == np.uint64 and hashes.ndim == 1 and len(hashes) > 0,
     }
+    _refuse_unsound(sound)
+
+
+def _check_extras(model: Model) -> None:
+    known, moments, lessons = model.familiarity, model.feature_moments, model.lessons
+    width = min(len(model.network.output.weights), MOST_FEATURES) + 1
+    sound = {
+        "familiarity": known.means.shape
+        == known.directions.shape[::2]
+        == (len(known.usual), LENGTH)
+        and known.usual.min() > 0,
+        "feature_moments": moments is None or moments.shape == (width, width),
+        "lessons": lessons is None
+        or (
+            lessons.images.shape == (len(lessons.labels), model.side, model.side)
+            and set(lessons.labels.tolist()) <= set(range(len(model.classes)))
+            and lessons.untaught.shape == model.network.output.matrix.shape
+        ),
+    }
+    _refuse_unsound(sound)
+
+
+def _refuse_unsound(sound: Mapping[str, object]) -> None:
     for name, is_sound in sound.items():
         if not is_sound:
-            raise ValueError(f"{name} is out of range")
+            raise ValueError(f"{name} has an impossible shape or value")

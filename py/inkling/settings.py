@@ -5,7 +5,7 @@ NumPy is not imported here, so that `inkling --help` stays quick.
 
 import math
 from collections.abc import Mapping
-from dataclasses import Field, asdict, dataclass, field, fields
+from dataclasses import Field, asdict, dataclass, field, fields, replace
 from typing import Any
 
 from inkling.architecture import parse_layers
@@ -13,6 +13,7 @@ from inkling.errors import InklingError
 
 Value = str | int | float | None
 AUTO = "auto"
+SMALL_SIDE = 20
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,7 @@ class Preset:
     samples: int
     most_epochs: float  # small data is repeated at most this often
     values: Mapping[str, Value]
+    small_layers: str | None = None  # for images that the usual layers would shrink to nothing
 
 
 PRESETS = {
@@ -82,13 +84,15 @@ PRESETS = {
         samples=160_000,
         most_epochs=32,
         values={},
+        small_layers="conv16x3-norm-conv32x3-pool-norm-dense128",
     ),
     "best": Preset(
         "Best",
         "A larger convolutional network for the highest score. Takes minutes.",
         samples=600_000,
         most_epochs=60,
-        values={"layers": "conv16x5-pool-norm-conv32x3-pool-norm-dense128"},
+        values={"layers": "conv16x5-pool-norm-conv32x3-norm-conv48x3-pool-norm-dense128"},
+        small_layers="conv24x3-norm-conv48x3-pool-norm-dense256",
     ),
     "dense": Preset(
         "Dense",
@@ -158,7 +162,7 @@ class Settings:
         choices=("adamw", "sgd"),
     )  # fmt: skip
     rate: float = _setting(
-        0.01, "Learning rate", "The size of an update, at its peak. Too high, and runs diverge.",
+        0.015, "Learning rate", "The size of an update, at its peak. Too high, and runs diverge.",
         float, low=0.000001, high=1000,
     )  # fmt: skip
     schedule: str = _setting(
@@ -170,7 +174,7 @@ class Settings:
         high=0.999,
     )  # fmt: skip
     decay: float = _setting(
-        0.02, "Weight decay", "Pulls the weights towards zero, against overfitting.", float
+        0.1, "Weight decay", "Pulls the weights towards zero, against overfitting.", float
     )
     loss: str = _setting(
         "softmax", "Loss", "How wrong answers are scored: cross-entropy or squared error.", str,
@@ -181,7 +185,7 @@ class Settings:
         high=0.5,
     )  # fmt: skip
     augment: float = _setting(
-        1.0, "Augmentation", "How much each image is turned, scaled and shifted. 0 is not at all.",
+        0.8, "Augmentation", "How much each image is turned, scaled and shifted. 0 is not at all.",
         float, high=3,
     )  # fmt: skip
     elastic: float = _setting(
@@ -209,6 +213,14 @@ class Settings:
 
     def as_dict(self) -> dict[str, Value]:
         return asdict(self)
+
+    def fitted(self, side: int) -> "Settings":
+        """These settings for images of this size. Only a preset's own layers ever give way."""
+        preset = PRESETS[self.preset]
+        usual = preset.values.get("layers", Settings.layers)
+        if side < SMALL_SIDE and preset.small_layers and self.layers == usual:
+            return replace(self, layers=preset.small_layers)
+        return self
 
     def samples(self, training_rows: int) -> int:
         """How many samples a run processes."""

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from inkling.arrays import Array
-from inkling.network.buffers import zeros
+from inkling.network.buffers import CACHE_LINE, zeros
 from inkling.network.chunks import Chunks
 from inkling.network.library import Call, Library, find_library
 from inkling.network.primitives import Primitives, by_channel, by_sample, corners, windows
@@ -47,6 +47,17 @@ def planned(make_plan: Callable[..., Plan]) -> Any:
 def _flat(kernel: str) -> Any:
     """A primitive whose kernel takes the same arguments, as plain runs of numbers."""
     return planned(lambda self, *arrays: iter([self.bind(kernel, *map(np.ravel, arrays))]))
+
+
+def _in_place(kernel: str) -> Any:
+    """An optimiser. Halide takes it for granted that a result which it reads back is aligned."""
+
+    def make_plan(self: "Kernels", knobs: Array, gradients: Array, *changed: Array) -> Plan:
+        if any(array.ctypes.data % CACHE_LINE for array in changed):
+            raise ValueError("Kernels change only aligned arrays in place.")
+        yield self.bind(kernel, knobs, gradients, *changed)
+
+    return planned(make_plan)
 
 
 def _across_channels(kernel: str) -> Any:
@@ -93,7 +104,7 @@ class Kernels(Primitives):
     tanh, tanh_gradient = _flat("tanh"), _flat("tanh_gradient")
     logistic, logistic_gradient = _flat("logistic"), _flat("logistic_gradient")
     drop, scale_pixels = _flat("drop"), _flat("scale_pixels")
-    sgd, adamw = _flat("sgd"), _flat("adamw")
+    sgd, adamw = _in_place("sgd"), _in_place("adamw")
     bias_gradient, normalise = _across_channels("column_sums"), _across_channels("normalise")
     normalise_gain_gradient = _across_channels("normalise_gain_gradient")
     normalise_input_gradient = _across_channels("normalise_input_gradient")
@@ -178,7 +189,7 @@ class Kernels(Primitives):
     def _winning_patches(
         self, x: Array, size: int, dy: Array, winners: Array
     ) -> tuple[Call, Chunks, tuple[Array, ...]]:
-        """The call that finds the patches, their chunks, and the inputs that both gradients take."""
+        """The call that finds the patches, their chunks, and the inputs of both gradients."""
         _, _, width, channels = x.shape
         chunks = Chunks(size, channels, width, self.lanes(size * channels))
         starts, filter_count = by_channel(zeros(dy.shape, np.int32)), dy.shape[-1]

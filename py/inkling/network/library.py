@@ -39,7 +39,7 @@ def _describe(array: Array) -> _Buffer:
     if array.shape[-1] > 1 and array.strides[-1] != array.itemsize:
         raise ValueError("Kernels need a contiguous last axis.")
     axes = zip(array.shape[::-1], array.strides[::-1], strict=True)
-    dimensions = [(0, extent, stride // array.itemsize) for extent, stride in axes]
+    dimensions = [_Dimension(0, extent, stride // array.itemsize) for extent, stride in axes]
     buffer = _Buffer(host=array.ctypes.data, dim=(_Dimension * array.ndim)(*dimensions))
     buffer.array = array  # keeps the memory alive
     return buffer

@@ -5,8 +5,13 @@ from collections.abc import Callable
 
 import numpy as np
 
+from inkling.arrays import Floats
 from inkling.network.buffers import zeros
 from inkling.network.network import Network
+
+
+def _like_parameters(network: Network) -> Floats:
+    return zeros(network.parameters.shape, network.parameters.dtype)
 
 
 class SGD:
@@ -14,13 +19,14 @@ class SGD:
 
     def __init__(self, network: Network, momentum: float = 0, decay: float = 0) -> None:
         self._network, self._momentum, self._decay = network, momentum, decay
-        self.memory = zeros(network.parameters.shape, network.parameters.dtype)  # the velocity
+        self.memory = {"velocity": _like_parameters(network)}
         self._knobs = np.zeros(3, network.parameters.dtype)
 
     def step(self, rate: float, number: int) -> None:
         network = self._network
         self._knobs[:] = rate, 1 - rate * self._decay, self._momentum
-        network.ops.sgd(self._knobs, network.gradients, self.memory, network.parameters)
+        velocity = self.memory["velocity"]
+        network.ops.sgd(self._knobs, network.gradients, velocity, network.parameters)
 
 
 class AdamW:
@@ -30,8 +36,8 @@ class AdamW:
 
     def __init__(self, network: Network, momentum: float = 0.8, decay: float = 0) -> None:
         self._network, self._momentum, self._decay = network, momentum, decay
-        self.memory = zeros((2, len(network.parameters)), network.parameters.dtype)
-        self._mean, self._square = self.memory  # decaying sums of gradients, and of their squares
+        # Decaying sums of the gradients, and of their squares
+        self.memory = {"mean": _like_parameters(network), "square": _like_parameters(network)}
         self._knobs = np.zeros(4, network.parameters.dtype)
 
     def step(self, rate: float, number: int) -> None:
@@ -43,9 +49,8 @@ class AdamW:
         )
         length = rate * math.sqrt(square_weight) / mean_weight
         self._knobs[:] = length, 1 - rate * self._decay, self._momentum, self.SQUARE_DECAY
-        network.ops.adamw(
-            self._knobs, network.gradients, self._mean, self._square, network.parameters
-        )
+        mean, square = self.memory.values()
+        network.ops.adamw(self._knobs, network.gradients, mean, square, network.parameters)
 
 
 OPTIMIZERS: dict[str, type[SGD] | type[AdamW]] = {"sgd": SGD, "adamw": AdamW}

@@ -62,7 +62,7 @@ class Primitives:
         dy.dot(weights.T, by_sample(dx))
 
     def bias_gradient(self, dy: Floats, dbias: Floats) -> None:
-        np.add.reduce(by_channel(dy), 0, None, dbias)
+        np.add.reduce(by_channel(dy), out=dbias)
 
     # Convolution: a dense layer applied to every patch
 

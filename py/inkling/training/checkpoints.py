@@ -51,7 +51,7 @@ def resume(checkpoint: bytes, dataset: Dataset) -> Run:
 
 
 def _live_arrays(run: Run) -> dict[str, Array]:
-    return {**run.network.state(), "optimizer": run.optimizer.memory}
+    return run.network.state() | run.optimizer.memory
 
 
 def _fingerprint(dataset: Dataset) -> dict[str, object]:

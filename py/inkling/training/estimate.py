@@ -17,6 +17,6 @@ def seconds_per_sample(stages: list[Stage], settings: Settings) -> float:
 
 
 def estimate_seconds(settings: Settings, side: int, classes: int, rows: int) -> float:
-    stages = plan(settings.layers, side, classes, settings.batch)
+    stages = plan(settings.fitted(side).layers, side, classes, settings.batch)
     training_rows = round(min(rows, settings.rows or rows) * (1 - settings.validation))
     return settings.samples(training_rows) * seconds_per_sample(stages, settings)

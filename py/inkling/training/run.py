@@ -44,6 +44,7 @@ class Run:
     ) -> None:
         if dataset.labels is None:
             raise InklingError("This data has no labels, so there is nothing to learn from it.")
+        settings = settings.fitted(dataset.side)
         self.dataset, self.settings, self.drawings = dataset, settings, drawings
         self._labels = dataset.labels
         self.network = make_network(settings, dataset.side, len(dataset.classes), settings.batch)

@@ -1,0 +1,29 @@
+"""Every kernel against its NumPy definition, in the browser, on both builds."""
+
+from pathlib import Path
+
+import pytest
+
+import kernel_cases
+
+
+@pytest.fixture(scope="module")
+def python(runtime):
+    runtime.put(Path(kernel_cases.__file__))
+    return runtime
+
+
+@pytest.mark.parametrize("primitive", kernel_cases.PRIMITIVES)
+def test_kernel_matches_its_definition(python, primitive):
+    assert python.run(f"import kernel_cases; kernel_cases.check({primitive!r})") > 0
+
+
+def test_a_run_with_a_short_last_batch_agrees_with_numpy(python):
+    python.put(Path(kernel_cases.__file__).parent / "unit" / "toy_data.py")
+    with_kernels, without = python.run("""
+        from toy_data import EVERY_LAYER, toy_model
+        settings = dict(layers=EVERY_LAYER, epochs=0.25, optimizer="sgd", rate=0.05, elastic=1)
+        [toy_model(kernels=on, **settings).network.parameters for on in (1, 0)]
+    """)
+    assert with_kernels != without, "the setting made no difference"
+    assert with_kernels == pytest.approx(without, abs=1e-4)

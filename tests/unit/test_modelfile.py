@@ -1,0 +1,130 @@
+import io
+import json
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import onnx
+import onnxruntime
+import pytest
+from toy_data import EVERY_LAYER, toy_dataset, toy_model
+
+from inkling import archive, inside, modelfile
+from inkling.errors import InklingError
+from inkling.onnx_export import to_onnx
+from inkling.settings import PRESETS, resolve
+from inkling.steps import finish
+from inkling.training import Run
+
+RELEASED = Path(__file__).parent / "released"
+
+
+@pytest.fixture(scope="module")
+def data():
+    return modelfile.to_bytes(toy_model(layers=EVERY_LAYER).teach(toy_dataset().images[0], "b"))
+
+
+def rewritten(data, changes=(), **arrays):
+    stored = dict(np.load(io.BytesIO(data), allow_pickle=False))
+    stored["inkling"] = np.array(json.dumps(json.loads(stored["inkling"].item()) | dict(changes)))
+    file = io.BytesIO()
+    np.savez(
+        file, **{name: array for name, array in (stored | arrays).items() if array is not None}
+    )
+    return file.getvalue()
+
+
+def test_a_model_comes_back_whole(data):
+    model, images = toy_model(layers=EVERY_LAYER), toy_dataset(seed=1).images
+    copy = modelfile.from_bytes(modelfile.to_bytes(model))
+    assert np.array_equal(copy.probabilities(images), model.probabilities(images))
+    assert modelfile.to_bytes(modelfile.from_bytes(data)) == data
+
+
+@pytest.mark.parametrize("version", range(1, modelfile.VERSION + 1))
+def test_a_file_of_each_version_gives_the_answers_it_gave(version):
+    model = modelfile.from_bytes((RELEASED / f"model-v{version}.npz").read_bytes())
+    then = json.loads((RELEASED / f"model-v{version}.json").read_text())
+    images = np.array(then["images"], np.uint8)
+    assert model.probabilities(images) == pytest.approx(np.array(then["probabilities"]), abs=1e-5)
+    assert model.read_strokes(then["strokes"]).label == then["reading"]
+    assert model.lessons.labels.tolist() == then["lessons"]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda data: b"", "not an Inkling model"),
+        (lambda data: b"label,pixel0\n", "not an Inkling model"),
+        (lambda data: rewritten(data, inkling=None), "not an Inkling model"),
+        (lambda data: rewritten(data, {"kind": "checkpoint"}), "not an Inkling model"),
+        (lambda data: data[: len(data) // 2], "damaged"),
+        (lambda data: rewritten(data, {"version": 99}), "newer Inkling"),
+        (lambda data: rewritten(data, {"classes": ["a", "a", "b"]}), "damaged.*classes"),
+        (lambda data: rewritten(data, {"temperature": 0}), "damaged.*temperature"),
+        (lambda data: rewritten(data, {"settings": {"layers": "dense999999"}}), "limit"),
+        (lambda data: rewritten(data, **{"layer1.bias": None}), "layer1.bias.* is missing"),
+        (lambda data: rewritten(data, **{"layer1.bias": np.zeros(9, "f")}), "doesn't fit"),
+        (lambda data: rewritten(data, **{"layer1.bias": np.full(3, np.nan, "f")}), "not finite"),
+        (lambda data: rewritten(data, **{"familiarity.means": np.zeros((3, 2))}), "damaged"),
+        (lambda data: rewritten(data, **{"lessons.labels": np.array([7])}), "damaged"),
+        (lambda data: rewritten(data, feature_moments=np.zeros((2, 2), "f")), "damaged"),
+        (lambda data: rewritten(data, row_hashes=np.array([print])), "damaged"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_cause(data, spoil, cause):
+    with pytest.raises(InklingError, match=cause):
+        modelfile.from_bytes(spoil(data))
+
+
+def test_a_flipped_byte_never_gives_another_model(data):
+    for place in np.random.default_rng(0).integers(len(data), size=150):
+        spoiled = bytearray(data)
+        spoiled[place] ^= 0x55
+        try:
+            model = modelfile.from_bytes(bytes(spoiled))
+        except InklingError:
+            continue
+        assert modelfile.to_bytes(model) == data
+
+
+def test_a_file_that_unpacks_too_large_is_refused():
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as packed:
+        packed.writestr("inkling.npy", bytes(archive.MOST_BYTES + 1))
+    with pytest.raises(InklingError, match="limit is 128 MB"):
+        modelfile.from_bytes(file.getvalue())
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        *({"preset": preset} for preset in PRESETS),
+        *({"layers": EVERY_LAYER, "activation": name} for name in ("relu", "tanh", "logistic")),
+        {"layers": "none"},
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize("turned", [False, True])
+def test_onnx_runtime_gives_our_probabilities(settings, turned):
+    dataset = toy_dataset(60, side=28).seen_as(dark_on_light=turned, transposed=turned)
+    model = finish(Run(dataset, resolve({"epochs": 2, **settings})).steps())
+    exported = to_onnx(model)
+    onnx.checker.check_model(exported, full_check=True)
+    pixels = dataset.images[:, None].astype(np.float32)
+    (found,) = onnxruntime.InferenceSession(exported).run(None, {"pixels": pixels})
+    assert np.abs(found - finish(model.score(dataset))).max() < 1e-4
+
+
+def test_the_inside_is_shown_layer_by_layer():
+    model, image = toy_model(), toy_dataset().images[0]
+    assert inside.filters(model).shape == (4, 3, 3)
+    assert inside.filters(toy_model(layers="pool-dense5")).shape == (5, 6, 6)
+    shapes = [(name, tiles.shape) for name, tiles in inside.activations(model, image)]
+    assert shapes == [("conv4x3-pool", (4, 5, 5)), ("dense16", (1, 1, 16)), ("output", (1, 1, 3))]
+
+
+def test_the_ink_that_gives_the_class_away_counts_most():
+    evidence = inside.evidence(toy_model(), toy_dataset().images[0])
+    assert evidence.sum(axis=1).argmax() == 2
+    assert evidence.max() == 1

@@ -1,0 +1,145 @@
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+import pytest
+from toy_data import EVERY_LAYER, toy_dataset, toy_model, toy_run
+
+from inkling import modelfile
+from inkling.data.dataset import Dataset
+from inkling.errors import InklingError
+from inkling.network.primitives import Primitives
+from inkling.settings import PRESETS, resolve
+from inkling.steps import finish
+from inkling.training import Run, checkpoints
+from inkling.training.calibration import fit_temperature
+from inkling.training.split import split
+from inkling.training.warps import draw_warps, patterns
+
+
+def same_weights(first, second):
+    pairs = zip(first.network.state().values(), second.network.state().values(), strict=True)
+    return all(np.array_equal(a, b) for a, b in pairs)
+
+
+@pytest.mark.parametrize("kernels", [0, 1])
+@pytest.mark.parametrize("preset", PRESETS)
+def test_every_preset_learns(preset, kernels):
+    settings = resolve({"preset": preset, "epochs": 6 if kernels else 4, "kernels": kernels})
+    model = finish(Run(toy_dataset(200, side=28), settings).steps())
+    unseen = toy_dataset(60, side=28, seed=1)
+    assert (finish(model.score(unseen)).argmax(1) == unseen.labels).mean() > 0.9
+
+
+@pytest.mark.parametrize("side", [8, 19, 20, 64])
+@pytest.mark.parametrize("preset", PRESETS)
+def test_every_preset_takes_every_image_size(preset, side):
+    model = finish(Run(toy_dataset(40, side), resolve({"preset": preset, "epochs": 1})).steps())
+    assert modelfile.from_bytes(modelfile.to_bytes(model)).side == side
+
+
+def test_a_seed_reproduces_a_run():
+    assert same_weights(toy_model(layers=EVERY_LAYER), toy_model(layers=EVERY_LAYER))
+    assert not same_weights(toy_model(), toy_model(seed=2))
+
+
+@pytest.mark.parametrize("steps", [0, 3, 40, 75])
+@pytest.mark.parametrize(
+    "settings", [{"layers": EVERY_LAYER}, {"optimizer": "sgd", "order": "random"}]
+)
+def test_a_resumed_run_ends_as_an_unbroken_one(steps, settings):
+    drawings = toy_dataset(4, seed=5)
+    unbroken, broken = (toy_run(drawings=drawings, **settings) for _ in range(2))
+    list(islice(broken.steps(), steps))
+    broken.stop()
+    resumed = checkpoints.resume(checkpoints.save(broken), toy_dataset())
+    expected = finish(unbroken.steps())
+    for run in (resumed, broken):
+        assert same_weights(finish(run.steps()), expected)
+        assert run.history == unbroken.history
+
+
+def test_a_checkpoint_refuses_other_data():
+    with pytest.raises(InklingError, match="other data"):
+        checkpoints.resume(checkpoints.save(toy_run()), toy_dataset(seed=1))
+
+
+def test_stop_keeps_a_copy_of_the_model_so_far():
+    run = toy_run()
+    assert run.stop() is None
+    steps = run.steps()
+    while run.samples < 100:
+        next(steps)
+    stopped = run.stop()
+    assert same_weights(stopped, run.model())
+    finish(steps)
+    assert not same_weights(stopped, run.model())
+    assert run.samples == run.history[-1].samples == 4 * 280
+
+
+def test_validation_rows_are_never_trained_on():
+    run, dataset = toy_run(), toy_dataset()
+    dataset.images[run.validation_rows] ^= 255
+    model = finish(run.steps())
+    assert same_weights(model, toy_model(dataset))
+    assert np.flatnonzero(~model.trained_on(toy_dataset())).tolist() == sorted(run.validation_rows)
+
+
+def test_the_split_is_stratified_and_spares_a_lone_row():
+    labels = np.repeat([0, 1, 2], [900, 99, 1])
+    training, validation = split(labels, resolve({"validation": 0.1}))
+    assert np.bincount(labels[validation], minlength=3).tolist() == [90, 10, 0]
+    assert sorted([*training, *validation]) == list(range(1000))
+
+
+def test_a_row_limit_takes_from_all_over_a_sorted_file():
+    labels = np.repeat([0, 1, 2], 500)
+    training, validation = split(labels, resolve({"rows": 100}))
+    assert len(training) + len(validation) == 100
+    assert set(labels[training]) == {0, 1, 2}
+
+
+def test_drawings_join_by_the_name_of_their_class():
+    odd = np.zeros((2, 12, 12), np.uint8)
+    odd[0, 2:-2, 3] = odd[1, 2:-2, 8] = 255
+    for name in "ac":
+        drawings = Dataset(odd, np.array([1, 0]), ("unknown", name))
+        model = finish(toy_run(drawings=drawings, epochs=10).steps())
+        assert model.classes[model.probabilities(odd)[0].argmax()] == name
+
+
+def test_polarity_and_orientation_are_undone_before_training():
+    clean = toy_dataset()
+    stored = replace(clean, images=np.ascontiguousarray(~clean.images.swapaxes(1, 2)))
+    assert same_weights(toy_model(stored.seen_as(dark_on_light=True, transposed=True)), toy_model())
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("kernels", [0, 1])
+@pytest.mark.parametrize("optimizer", ["sgd", "adamw"])
+def test_a_diverging_run_says_so(optimizer, kernels):
+    with pytest.raises(InklingError, match=r"diverged.*Lower the learning rate"):
+        toy_model(optimizer=optimizer, rate=1000, kernels=kernels)
+
+
+def test_a_test_file_of_another_size_is_refused():
+    with pytest.raises(InklingError, match="are 14 × 14, but the model was trained on 12 × 12"):
+        finish(toy_model().score(toy_dataset(side=14)))
+
+
+def test_calibration_recovers_a_known_temperature():
+    rng = np.random.default_rng(0)
+    logits = rng.normal(0, 2, (5000, 5)).astype(np.float32)
+    labels = (logits + rng.gumbel(size=logits.shape)).argmax(1)  # a draw from the softmax
+    assert fit_temperature(3 * logits, labels) == pytest.approx(3, rel=0.05)
+
+
+def test_a_warp_of_no_strength_changes_nothing_and_a_mild_one_little():
+    images, x = toy_dataset(8).images, np.empty((8, 12, 12, 1), np.float32)
+    still, mild = (
+        draw_warps(8, 12, strength, 0, np.random.default_rng(0)) @ patterns(12, bends=False)
+        for strength in (0, 1)
+    )
+    Primitives().resample(images, still, x)
+    assert x[..., 0] * 255 == pytest.approx(images, abs=1e-3)
+    assert 0.1 < np.abs(mild - still).mean() < 1
