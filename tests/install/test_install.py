@@ -1,0 +1,81 @@
+"""Installing the package into a new environment, outside the checkout."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import urllib.request
+import venv
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tooling import browsers
+from tooling.dist import RUNTIME, build_dist
+from tooling.paths import ROOT
+from tooling.visit import SEVEN, Visit
+
+pytestmark = pytest.mark.full
+
+OUTSIDE = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+
+
+class Environment:
+    def __init__(self, folder):
+        venv.create(folder / "venv", with_pip=True)
+        self.folder = folder
+        self.scripts = Path(sysconfig.get_path("scripts", "venv", {"base": folder / "venv"}))
+
+    def start(self, program, *arguments, alone=True):
+        """`alone` leaves nothing but the environment itself on PATH: no Node, no git."""
+        env = {**OUTSIDE, "PATH": str(self.scripts)} if alone else OUTSIDE
+        command = [shutil.which(program, path=self.scripts), *arguments]
+        return subprocess.Popen(
+            command, cwd=self.folder, env=env, stdout=subprocess.PIPE, text=True
+        )
+
+    def run(self, *command, alone=True):
+        process = self.start(*command, alone=alone)
+        output, _ = process.communicate()
+        assert process.returncode == 0, output
+        return output
+
+
+def check_the_page_and_the_command_line(environment):
+    build_dist()
+    sample = RUNTIME / "sample.npz"
+    environment.run("inkling", "train", sample, "--epochs", "2", "-o", "model.npz")
+    report = json.loads(environment.run("inkling", "evaluate", "model.npz", sample, "--json"))
+    assert report["accuracy"] > 0.9
+    environment.run("inkling", "export", "model.npz", "-o", "model.onnx")
+
+    with environment.start("inkling", "serve", "--port", "0", "--no-browser") as server:
+        try:
+            url = next(word for word in server.stdout.readline().split() if "://" in word)
+            assert b"Pyodide" in urllib.request.urlopen(f"{url}licenses.txt").read()
+            with browsers.chromium() as browser:
+                assert Visit(browser.new_page(), url).open().draw(SEVEN) == "7"
+        finally:
+            server.terminate()
+
+
+def test_the_wheel_needs_nothing_but_python(tmp_path):
+    subprocess.run([sys.executable, ROOT / "build.py", "wheel", "-o", tmp_path], check=True)
+    (wheel,) = tmp_path.glob("inkling-*-py3-none-any.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        names = archive.namelist()
+    assert {"inkling/py.typed", "inkling/static/sw.js", "inkling_kernels/__init__.py"} <= set(names)
+    assert not [name for name in names if "tooling" in name]
+
+    environment = Environment(tmp_path)
+    environment.run("pip", "install", wheel)
+    check_the_page_and_the_command_line(environment)
+
+
+def test_a_git_url_builds_the_page_in_a_new_clone(tmp_path):
+    environment = Environment(tmp_path)
+    environment.run("pip", "install", f"inkling[fast] @ git+{ROOT.as_uri()}", alone=False)
+    check_the_page_and_the_command_line(environment)
