@@ -16,6 +16,8 @@ MATRICES = [
     (3, 5, 2),
     (13, 30, 10),
     (64, 100, 33),
+    (1, 221, 32),
+    (7, 3, 100),
     (5, 2500, 8),
     (1100, 3, 4),
 ]
@@ -52,6 +54,9 @@ def dense_cases():
         x, weights, y = normal(batch, inputs), normal(inputs, outputs), normal(batch, outputs)
         yield "dense", (x, weights, normal(outputs), y)
         yield "dense_weight_gradient", (x, y, weights)
+        sparse = x * (rng.random(x.shape) < 0.2)
+        yield "dense", (sparse, weights, normal(outputs), y)
+        yield "dense_weight_gradient", (sparse, y, weights)
         yield "dense_input_gradient", (y, weights, x)
         targets = rng.dirichlet(np.ones(outputs), batch).astype(np.float32)
         for scale in (1, 300):

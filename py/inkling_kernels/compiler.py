@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 import halide as hl
 
 from inkling.network.chunks import LANES, tiles
-from inkling_kernels import channels, elementwise, loss, products, winners
+from inkling_kernels import channels, elementwise, loss, products, sparse, winners
 from inkling_kernels.parts import Kernel
 
 BARE = "no_runtime-no_asserts-no_bounds_query"
@@ -37,6 +37,7 @@ def kernels(widest: int) -> Iterator[Kernel]:
             yield winners.winners_input_gradient(tile)
     yield from elementwise.maps(widest)
     yield from (elementwise.sgd(widest), elementwise.adamw(widest), elementwise.resample(widest))
+    yield from (sparse.nonzero_terms(), sparse.sparse_product(widest))
     yield from (products.gather(), loss.softmax_cross_entropy())
 
 

@@ -40,6 +40,11 @@ def inside(index: hl.Expr, buffer: hl.ImageParam, axis: int = 0) -> hl.Expr:
     return hl.unsafe_promise_clamped(index, 0, extent(buffer, axis) - 1)
 
 
+def promised(index: hl.Expr) -> hl.Expr:
+    """The same for an index into a result."""
+    return hl.unsafe_promise_clamped(index, 0, 2**29)
+
+
 def tiles(count: hl.Expr, size: int) -> hl.Expr:
     return (count + size - 1) // size
 

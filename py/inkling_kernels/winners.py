@@ -16,12 +16,11 @@ from inkling_kernels.parts import (
     in_registers,
     inside,
     integers,
+    promised,
     spread,
     unwritten,
     variables,
 )
-
-LARGEST_INDEX = 2**29
 
 
 def winning_starts(lanes: int) -> Kernel:
@@ -83,7 +82,7 @@ def winners_input_gradient(shape: Tile) -> Kernel:
     lane, vector, chunk, block, filter, tile, band = (r[axis] for axis in range(7))
     target = patches.starts[filter, block, band] + patches.offset(lane, vector, chunk, tile)
     dx = unwritten(1)
-    dx[hl.unsafe_promise_clamped(target, 0, LARGEST_INDEX)] += (
+    dx[promised(target)] += (
         patches.dy[filter, block, band] * filters[patches.slot(lane, vector, chunk, tile), filter]
     )
     spread(dx.update(), lane, vector, chunk)

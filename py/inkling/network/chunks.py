@@ -7,6 +7,7 @@ import numpy as np
 from inkling.arrays import Array
 
 LANES = (8, 4, 1)  # wasm has 4 at most
+SPARSE_COLUMNS = 32  # the strip of a product that skips zeros
 
 
 class Tile(NamedTuple):

@@ -11,13 +11,14 @@ import numpy as np
 
 from inkling.arrays import Array
 from inkling.network.buffers import CACHE_LINE, zeros
-from inkling.network.chunks import Chunks
+from inkling.network.chunks import SPARSE_COLUMNS, Chunks
 from inkling.network.library import Call, Library, find_library
 from inkling.network.primitives import Primitives, by_channel, by_sample, corners, windows
 
 MOST_PLANS = 1024
 TERMS_PER_PASS = 1024  # a longer product is summed in parts that stay in cache
 BAND_NUMBERS = 1024  # and winning patches are visited in bands of blocks × channels that do
+SPARSE_SHARE = 0.4  # with more of the first batch than this not zero, skipping zeros is slower
 
 Plan = Iterator[Call]
 
@@ -127,15 +128,27 @@ class Kernels(Primitives):
             yield self.bind(kernel, a.ravel(), rows, terms[part], b[part], total, target)
             total = target
 
+    def _input_product(
+        self, x: Array, row_axis: int, b: Array, out: Array, bias: Array | None = None
+    ) -> Plan:
+        """A product with a dense layer's input, or its transpose, that skips zeros if that pays."""
+        x = by_sample(x)
+        rows, terms = _offsets(x, row_axis), _offsets(x, 1 - row_axis)
+        if out.shape[1] < SPARSE_COLUMNS or np.count_nonzero(x) > SPARSE_SHARE * x.size:
+            yield from self._product(x, rows, terms, b, out, bias)
+            return
+        matrix, lists = (x.ravel(), rows, terms), zeros((len(rows), 1 + len(terms)), np.int32)
+        bias = zeros(out.shape[1:]) if bias is None else bias
+        yield self.bind("nonzero_terms", *matrix, lists)
+        yield self.bind("sparse_product", *matrix, lists, b, bias, out)
+
     @planned
     def dense(self, x: Array, weights: Array, bias: Array, y: Array) -> Plan:
-        x = by_sample(x)
-        return self._product(x, _offsets(x, 0), _offsets(x, 1), weights, y, bias)
+        return self._input_product(x, 0, weights, y, bias)
 
     @planned
     def dense_weight_gradient(self, x: Array, dy: Array, dweights: Array) -> Plan:
-        x = by_sample(x)
-        return self._product(x, _offsets(x, 1), _offsets(x, 0), dy, dweights)
+        return self._input_product(x, 1, dy, dweights)
 
     @planned
     def dense_input_gradient(self, dy: Array, weights: Array, dx: Array) -> Plan:
