@@ -1,1 +1,51 @@
-"""Inkling: train a small neural network on images of digits, and read handwriting with it."""
+"""Inkling: train a small neural network on images of digits, and read handwriting with it.
+
+The names below load on first use, so that the CLI's help and the page start quickly.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from inkling.api import evaluate, export_onnx, load, predict, read, read_picture, save, train
+    from inkling.classic import NeuralNetwork, logistic, logistic_derivative, tanh, tanh_derivative
+    from inkling.data.dataset import Dataset
+    from inkling.data.results import Results
+    from inkling.errors import InklingError
+    from inkling.model import Model
+
+__version__ = "1.0.0"
+
+__all__ = [
+    "Dataset",
+    "InklingError",
+    "Model",
+    "NeuralNetwork",
+    "Results",
+    "evaluate",
+    "export_onnx",
+    "load",
+    "logistic",
+    "logistic_derivative",
+    "predict",
+    "read",
+    "read_picture",
+    "save",
+    "tanh",
+    "tanh_derivative",
+    "train",
+]
+
+_CLASSIC = ("NeuralNetwork", "logistic", "logistic_derivative", "tanh", "tanh_derivative")
+
+if not TYPE_CHECKING:  # so that a type checker still objects to a misspelt name
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module 'inkling' has no attribute {name!r}")
+        return getattr(
+            import_module("inkling.classic" if name in _CLASSIC else "inkling.api"), name
+        )
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

@@ -54,7 +54,7 @@ def choose(entries: Sequence[Entry], for_training: bool, member: str | None) -> 
             raise InklingError(f"{entry.name} is {what}")
         return Choice(entry, None, None, members)
     partner = _labels_of(entry, labels, arrays, alone=len(images) == 1)
-    return Choice(entry, arrays[entry], partner and arrays[partner], members)
+    return Choice(entry, arrays[entry], arrays[partner] if partner else None, members)
 
 
 def _labels_of(

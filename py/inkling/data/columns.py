@@ -20,7 +20,7 @@ def sample_ends(
     """The first rows' cells in the columns before `start` and from `stop` on, by column."""
     columns = [*range(start), *range(stop, width)]
     rows: list[list[str]] = []
-    for block in _ends(entry, top, start, width - stop):
+    for block in _ends(entry, top, width, start, width - stop):
         rows += block
         if len(rows) >= _SAMPLE_ROWS:
             break
@@ -34,17 +34,16 @@ def is_identifier(cells: list[str]) -> bool:
     return len(set(cells)) == len(cells) and not any(map(_is_fraction, cells))
 
 
-def is_row_count(cells: list[str]) -> bool:
-    """The column is empty, counts the rows, or names too many of them to be their label."""
-    if not any(cells) or (len(cells) >= _SAMPLE_ROWS and is_identifier(cells)):
+def names_rows(cells: list[str]) -> bool:
+    """The column is an index or an id for sure, or it is empty: neither a label nor a pixel."""
+    if not any(cells):
         return True
-    first = number(cells[0])
-    # Up to ten rows, 0, 1, 2, … are more likely one of each digit.
-    return (
-        first is not None
-        and len(cells) > 10
-        and all(number(cell) == first + row for row, cell in enumerate(cells))
-    )
+    if len(cells) <= 10 or not is_identifier(cells):  # 0, 1, 2, … may be one of each digit
+        return False
+    values = [value for value in map(number, cells) if value is not None]
+    if len(values) < len(cells) or max(values) > 255:
+        return True
+    return all(value == values[0] + row for row, value in enumerate(values))
 
 
 def find_label_end(entry: Entry, top: Top, width: int, span: range) -> Steps[tuple[int, bool]]:
@@ -56,7 +55,7 @@ def find_label_end(entry: Entry, top: Top, width: int, span: range) -> Steps[tup
     places = (span.start, span.start + 1, span.start + 3, span.start + 2)
     counts: list[Counter[str]] = [Counter() for _ in places]
     seen, next_look = 0, _SAMPLE_ROWS
-    for block in _ends(entry, top, span.start + 2, width - span.stop + 2):
+    for block in _ends(entry, top, width, span.start + 2, width - span.stop + 2):
         for count, place in zip(counts, places, strict=True):
             count.update(row[place] for row in block)
         seen += len(block)
@@ -69,9 +68,9 @@ def find_label_end(entry: Entry, top: Top, width: int, span: range) -> Steps[tup
     return span[0] if lead >= 0 else span[-1], abs(lead) >= _FAIR_LEAD
 
 
-def _ends(entry: Entry, top: Top, lead: int, tail: int) -> Iterator[list[list[str]]]:
+def _ends(entry: Entry, top: Top, width: int, lead: int, tail: int) -> Iterator[list[list[str]]]:
     for block in lines.blocks(entry, top.first_line, top.separator):
-        split = (lines.split_ends(row, top.separator, lead, tail) for row in block.rows)
+        split = (lines.split_ends(row, top.separator, width, lead, tail) for row in block.rows)
         yield [ends for ends, middle in split if middle]
 
 

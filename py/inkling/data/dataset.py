@@ -148,4 +148,4 @@ def _hash_keys(count: int) -> "NDArray[np.uint64]":
     keys = np.arange(1, count + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     keys = (keys ^ (keys >> 30)) * np.uint64(0xBF58476D1CE4E5B9)
     keys = (keys ^ (keys >> 27)) * np.uint64(0x94D049BB133111EB)
-    return (keys ^ (keys >> 31)) | np.uint64(1)
+    return ((keys ^ (keys >> 31)) | np.uint64(1)).astype(np.uint64)

@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 _SAVE_AS_CSV = "Open it in your spreadsheet program, save it as CSV, and pick that."
 _EXPORT = "Load it in the program that made it, and write it out as CSV or .npz."
+_PICTURE = rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0"
 _TEXT_START = rb"(?i)(\xef\xbb\xbf)?\s*"
 
 _SIGNATURES = [
@@ -21,7 +22,7 @@ _SIGNATURES = [
     ),
     (rb"\xd0\xcf\x11\xe0", f"an old Excel workbook (.xls) or Office document. {_SAVE_AS_CSV}"),
     (
-        rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP",
+        _PICTURE,
         "a picture, not a table of images. To have it read, drop it on the drawing pad, or give "
         "it to “inkling predict”.",
     ),
@@ -38,6 +39,10 @@ _SIGNATURES = [
 ]
 
 
+def is_picture(head: bytes) -> bool:
+    return bool(re.match(_PICTURE, head, re.DOTALL))
+
+
 def by_first_bytes(head: bytes) -> str | None:
     """Completes the sentence "This file is …", if it is of a kind that we know and don't read."""
     return next((what for magic, what in _SIGNATURES if re.match(magic, head, re.DOTALL)), None)
@@ -45,6 +50,8 @@ def by_first_bytes(head: bytes) -> str | None:
 
 def by_members(names: Collection[str]) -> str | None:
     """The same for the many formats that are zip archives inside."""
+    if "inkling.npy" in names:
+        return "an Inkling model, not data. Open it as a model."
     if "xl/workbook.xml" in names or "xl/workbook.bin" in names:
         return f"an Excel workbook (.xlsx). {_SAVE_AS_CSV}"
     if "content.xml" in names or "Index/Document.iwa" in names:

@@ -105,10 +105,9 @@ def _not_a_table(name: str, sample: list[str]) -> InklingError:
     if not sample:
         return InklingError(f"{name} is empty.")
     start = "".join(sample[:20])[:2000]
-    if "\0" in start or start.count("�") > len(start) / 10:
+    if sum(char.isascii() and char.isprintable() for char in start) < len(start) / 2:
         return InklingError(
-            f"{name} is not text, nor any other kind of file that Inkling reads: CSV, .gz, .zip, "
-            "IDX or .npz."
+            f"{name} is none of the kinds of file that Inkling reads: CSV, .gz, .zip, IDX or .npz."
         )
     columns = max(row.count(separator) for row in sample[:20] for separator in ",;\t|") + 1
     return InklingError(

@@ -13,7 +13,7 @@ from inkling.data.writing import without_text_mark
 _WHOLE = re.compile(r"-?\d+", re.ASCII)
 _DECIMAL = re.compile(r"[-+]?\d+([.,]\d*([eE][-+]?\d\d?)?|[eE][-+]\d\d?)", re.ASCII)
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
-_MISSING = {"nan", "na", "n/a", "#n/a", "<na>", "null"}
+_MISSING = {"", "NaN", "nan", "NA", "N/A", "n/a", "#N/A", "<NA>", "NULL", "null"}
 
 
 def class_name(text: str) -> str:
@@ -74,7 +74,7 @@ class LabelStore:
             raise blame(row, 0, fault)
         name = class_name(text)
         self._codes[cell] = self._names.setdefault(name, len(self._names))
-        if not name or name.lower() in _MISSING:
+        if name in _MISSING:
             problem = f"the label is missing ({name})." if name else "the label is empty."
             self._gaps.setdefault(name, blame(row, 0, problem))
         if len(self._names) > limits.MOST_CLASSES:

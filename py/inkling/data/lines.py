@@ -70,31 +70,34 @@ def usual_separator(lines: Iterable[str]) -> str | None:
     return Counter(reversed(votes)).most_common(1)[0][0] if votes else None
 
 
-def cells_of(row: str, separator: str) -> list[str]:
-    """The row's cells without their quotes, up to the last that isn't empty."""
+def cells_of(row: str, separator: str, width: int = 0) -> list[str]:
+    """The row's cells without their quotes, and without empty ones past the first `width`."""
     row = row.replace("\0", "�").strip(" ")
     try:
         cells = next(csv.reader([row], delimiter=separator, skipinitialspace=True), [])
     except csv.Error:  # a stray quote swallowed more than the csv module allows in a cell
         cells = row.split(separator)
     cells = [cell.strip() for cell in cells]
-    while cells and not cells[-1]:
+    while len(cells) > width and not cells[-1]:
         cells.pop()
     return cells
 
 
-def split_ends(row: str, separator: str, lead: int, tail: int) -> tuple[list[str], str]:
-    """The first `lead` and last `tail` cells, as written, and the text that lies between them.
+def split_ends(row: str, separator: str, width: int, lead: int, tail: int) -> tuple[list[str], str]:
+    """The first `lead` and last `tail` of `width` cells, as written, and the text between them.
 
-    It never looks at the middle, so it is quick. A row with too few cells has no middle.
+    It leaves the middle alone, so it is quick. A row with too few cells has no middle.
     """
     gap = None if separator == " " else separator
-    *ends, middle = row.rstrip(f"{separator} ").split(gap, lead) or [""]
+    filled = row.rstrip(f"{separator} ")
+    if tail and gap and len(filled) < len(row):  # keep empty cells, but no trailing separator
+        filled += gap * min(width - 1 - filled.count(gap), row.count(gap, len(filled)))
+    *ends, middle = filled.split(gap, lead) or [""]
     if tail:
         middle, *last = middle.rsplit(gap, tail) or [""]
         ends += last
     if '"' in row and any(cell.count('"') % 2 for cell in ends):  # a separator inside quotes
-        cells = ['"' + cell.replace('"', '""') + '"' for cell in cells_of(row, separator)]
+        cells = ['"' + cell.replace('"', '""') + '"' for cell in cells_of(row, separator, width)]
         stop = max(len(cells) - tail, lead)
         ends, middle = cells[:lead] + cells[stop:], separator.join(cells[lead:stop])
     return (ends, middle) if len(ends) == lead + tail else ([""] * (lead + tail), "")

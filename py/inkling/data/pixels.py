@@ -106,5 +106,5 @@ class PixelStore:
                         row,
                         int(columns[0]),
                         f"this row's values run 0–1, but the others' run 0–{self.full_scale:g}. "
-                        "Put all the rows on one scale.",
+                        "Put all the rows on one scale, or correct the value range.",
                     )

@@ -41,6 +41,11 @@ class Results:
         """The answer for each row, as text."""
         return [self.classes[answer] for answer in self.answers.tolist()]
 
+    @cached_property
+    def ids(self) -> Sequence[str]:
+        """The file's own ids, or the rows' numbers from 1."""
+        return self.dataset.ids or [str(row + 1) for row in range(len(self.dataset))]
+
     def least_sure(self, count: int) -> Indices:
         return np.argsort(self.confidence, kind="stable")[:count]
 
@@ -48,8 +53,7 @@ class Results:
         """The answers as Kaggle wants them."""
         numbered = self.dataset.ids is None or self.dataset.source.id_name.lower() == "imageid"
         header = ["ImageId", "Label"] if numbered else ["id", "label"]
-        ids = self.dataset.ids or range(1, len(self.dataset) + 1)
-        return to_csv(header, zip(ids, self.labels, strict=True))
+        return to_csv(header, zip(self.ids, self.labels, strict=True))
 
     # Everything below needs a labelled dataset.
 
@@ -107,7 +111,7 @@ class Results:
     def report(self, start: int = 0, stop: int | None = None) -> Iterator[ReportRow]:
         for row in range(len(self.dataset))[start:stop]:
             yield ReportRow(
-                self.dataset.ids[row] if self.dataset.ids else str(row + 1),
+                self.ids[row],
                 self.classes[self.answers[row]],
                 self.classes[self.expected[row]],
                 int(self.right_so_far[row]),

@@ -1,5 +1,6 @@
 """A text table to a dataset, block by block."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -10,19 +11,22 @@ from inkling.data.corrections import Corrections
 from inkling.data.dataset import Conventions, Dataset, Source
 from inkling.data.header import Top, read_top
 from inkling.data.labels import LabelStore, class_name, fault_in_text
-from inkling.data.layout import Layout, find_layout
+from inkling.data.layout import Layout
 from inkling.data.numbers import Values, number, parse_rows
 from inkling.data.pixels import PixelStore
 from inkling.data.refusals import Blame, NoLabels, counted, quoted
 from inkling.errors import InklingError
 from inkling.steps import Steps
 
+_CUT_OFF = "the file is cut off in the middle of a row. Download it again."
+
 
 def read_table(
     entry: Entry, corrections: Corrections, like: Conventions | None, need_labels: bool
 ) -> Steps[Dataset]:
     top = read_top(entry)
-    layout = yield from find_layout(entry, top, corrections)
+    layout = Layout(entry, top, corrections)
+    yield from layout.settle()
     if need_labels and layout.label is None:
         raise NoLabels.of(entry.name)
     table = _Table(entry.name, top, layout)
@@ -30,6 +34,7 @@ def read_table(
     labels = LabelStore(lines.unquoted)
     ids: list[str] = []
     order = layout.pixel_order()
+    columns = layout.pixels if order is None else (order + layout.pixels.start).tolist()
 
     for block in lines.blocks(entry, top.first_line, top.separator):
         if block.rows:
@@ -38,12 +43,8 @@ def read_table(
                 labels.add(cells[layout.label], table.blame(block, [layout.label]))
             if layout.id is not None:
                 ids += _ids(cells[layout.id], table.blame(block, [layout.id]))
-            if order is None:
-                pixels.add(values, entry.share(), table.blame(block, layout.pixels))
-            else:
-                pixels.add(
-                    values[:, order], entry.share(), table.blame(block, order + layout.pixels.start)
-                )
+            ordered = values if order is None else values[:, order]
+            pixels.add(ordered, entry.share(), table.blame(block, columns))
         yield entry.share()
 
     notes = (
@@ -85,36 +86,38 @@ class _Table:
     def parse(self, block: lines.Block) -> tuple[dict[int, list[str]], Values]:
         """The cells beside the pixels, by column, and the pixels' values."""
         pixels, others = self._layout.pixels, self._layout.others
-        lead, tail = pixels.start, len(others) - pixels.start
-        split = [lines.split_ends(row, self._separator, lead, tail) for row in block.rows]
+        width, lead, tail = len(self._layout.names), pixels.start, len(others) - pixels.start
+        split = [lines.split_ends(row, self._separator, width, lead, tail) for row in block.rows]
         values = parse_rows([middle for _, middle in split], self._separator, len(pixels))
         if values is None:
             values = np.array([self._parse_row(block, row) for row in range(len(split))])
         return {c: [ends[i] for ends, _ in split] for i, c in enumerate(others)}, values
 
-    def blame(self, block: lines.Block, columns: "range | list[int] | Values") -> Blame:
+    def blame(self, block: lines.Block, columns: Sequence[int]) -> Blame:
         return partial(self._refusal, block, columns)
 
     def _refusal(
         self,
         block: lines.Block,
-        columns: "range | list[int] | Values",
+        columns: Sequence[int],
         row: int,
         index: int,
         problem: str,
     ) -> InklingError:
-        column = self._layout.describe(int(columns[index]))
+        column = self._layout.describe(columns[index])
         return InklingError(f"{self._name}, line {block.numbers[row]}, {column}: {problem}")
 
     def _parse_row(self, block: lines.Block, row: int) -> list[float]:
         """One row, cell by cell. It is slow, takes every spelling, and finds the faulty cell."""
-        cells = lines.cells_of(block.rows[row], self._separator)
+        cells = lines.cells_of(block.rows[row], self._separator, len(self._layout.names))
         self._check_width(block, row, len(cells))
         values = []
         for index, column in enumerate(self._layout.pixels):
             cell = cells[column]
             if (value := number(cell)) is None:
                 problem = f"{quoted(cell)} is text, not a number." if cell else "the cell is empty."
+                if not cell and block.unfinished and column == len(cells) - 1:
+                    problem = _CUT_OFF
                 if cell and cell == self._layout.names[column]:
                     problem = "the header comes again. Delete this line."
                 raise self._refusal(block, self._layout.pixels, row, index, problem)
@@ -127,9 +130,7 @@ class _Table:
             return
         problem = f"the row has {counted(found, 'value')}, but should have {width:,}."
         if found < width and block.unfinished:
-            problem = f"the file is cut off in the middle of a row: {problem} Download it again."
+            problem = _CUT_OFF
         elif text.count('"') % 2:
             problem = "a quotation mark in this row is never closed."
-        elif found < width <= text.count(self._separator) + 1 and self._separator != " ":
-            problem = "the cell is empty."
         raise self._refusal(block, [min(found, width)], row, 0, problem)

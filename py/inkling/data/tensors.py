@@ -86,7 +86,7 @@ class Tensor:
         count = math.prod(self.shape)
         if count * self.dtype.itemsize > limits.MOST_PIXELS:
             raise InklingError(
-                f"{self.name} is too large to read in Fortran order. Save np.ascontiguousarray of it."
+                f"{self.name} is too large to read in Fortran order. Save it in C order."
             )
         return self._read(entry, count).reshape(self.shape, order="F")
 
@@ -94,7 +94,7 @@ class Tensor:
         data = entry.read(count * self.dtype.itemsize)
         if len(data) < count * self.dtype.itemsize:
             raise InklingError(
-                f"{self.name} is cut off before the end of its {self.rows:,} rows. Download it again."
+                f"{self.name} is cut off before its row {self.rows:,}. Download it again."
             )
         return np.frombuffer(data, self.dtype)
 

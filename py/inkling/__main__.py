@@ -1,0 +1,5 @@
+import sys
+
+from inkling.cli.main import main
+
+sys.exit(main())

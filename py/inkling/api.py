@@ -1,0 +1,166 @@
+"""Inkling from Python: read, train, predict, save and load.
+
+Wherever data is asked for, give a path, a list of paths that belong together, an array of images
+or a `Dataset`. Bad input raises `InklingError`, and a file that can't be opened `OSError`.
+"""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias, TypedDict, Unpack, cast
+
+import numpy as np
+
+from inkling import archive, modelfile
+from inkling.data.dataset import Dataset
+from inkling.data.disk import FilePath, opened, write_atomically
+from inkling.data.results import Results
+from inkling.errors import InklingError
+from inkling.ink.reading import Reading
+from inkling.model import Model
+from inkling.settings import Value, resolve
+from inkling.steps import Result, Steps
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+Data: TypeAlias = "Dataset | FilePath | Sequence[FilePath] | ArrayLike"
+Progress = Callable[[float], object]  # called with the share done, from 0 to 1
+
+
+class _Corrections(TypedDict, total=False):
+    label: str | None
+    side: int | None
+    full_scale: float | None
+    dark_on_light: bool | None
+    transposed: bool | None
+    member: str | None
+
+
+def read(
+    data: Data,
+    labels: "ArrayLike | None" = None,
+    *,
+    like: Model | None = None,
+    need_labels: bool = False,
+    progress: Progress | None = None,
+    **corrections: Unpack[_Corrections],
+) -> Dataset:
+    """Read images, with their labels if they have any. `labels` goes with an array of images.
+
+    Read test data `like` the model, so that it is scaled and turned as the training data was.
+    `need_labels` refuses a file that can't be trained on. The other keywords overrule what the
+    reader would find out by itself.
+    """
+    from inkling.data import reader
+    from inkling.data.corrections import Corrections
+
+    fixes = Corrections(**corrections)
+    conventions = None if like is None else like.conventions
+    paths = _as_paths(data)
+    if labels is not None and (paths or isinstance(data, Dataset)):
+        raise InklingError("Separate labels go with an array of images. A file brings its own.")
+    if isinstance(data, Dataset):
+        return data
+    if paths:
+        with opened(paths) as files:
+            steps = reader.read(files, like=conventions, corrections=fixes, need_labels=need_labels)
+            return _run(steps, progress)
+    images, names = _as_array(data, float), None if labels is None else _as_array(labels, str)
+    if like is not None and images.shape in ((like.side, like.side), (like.side**2,)):
+        images = images[None]
+    return _run(reader.read_arrays(images, names, like=conventions, corrections=fixes), progress)
+
+
+def train(
+    data: Data,
+    labels: "ArrayLike | None" = None,
+    *,
+    progress: Progress | None = None,
+    **settings: Value,
+) -> Model:
+    """Train a new model. The keywords are settings, such as `preset="best"` or `epochs=2`."""
+    from inkling.data.reader import check_trainable
+    from inkling.training import Run
+
+    resolved = resolve(settings)
+    dataset = read(data, labels, need_labels=True)
+    check_trainable(dataset)
+    return _run(Run(dataset, resolved).steps(), progress)
+
+
+def predict(model: Model, data: Data, *, progress: Progress | None = None) -> Results:
+    """The model's answers: see `.labels`, `.probabilities` and `.submission_csv()`."""
+    dataset = read(data, like=model)
+    return Results(dataset, model.classes, _run(model.score(dataset), progress))
+
+
+def evaluate(
+    model: Model, data: Data, labels: "ArrayLike | None" = None, *, progress: Progress | None = None
+) -> Results:
+    """The model's answers on labelled data: see also `.accuracy` and `.confusion`."""
+    dataset = read(data, labels, like=model)
+    if dataset.labels is None:
+        raise InklingError(
+            f"{dataset.source.name or 'The data'} has no labels to check the answers against. "
+            "Use predict to get the answers alone."
+        )
+    return predict(model, dataset, progress=progress)
+
+
+def read_picture(model: Model, path: FilePath) -> Reading:
+    """Read the handwriting in a picture file: see `.label` and `.sure`."""
+    from inkling.data.pictures import load_rgba
+
+    rgba = load_rgba(Path(path))
+    try:
+        return model.read_picture(rgba)
+    except InklingError as error:
+        raise InklingError(f"{Path(path).name}: {error}") from error
+
+
+def save(model: Model, path: FilePath) -> None:
+    """Write the `.npz` that `load` and the page open."""
+    write_atomically(path, modelfile.to_bytes(model))
+
+
+def load(path: FilePath) -> Model:
+    file = Path(path)
+    try:
+        archive.check_size(file.stat().st_size)
+        return modelfile.from_bytes(file.read_bytes())
+    except InklingError as error:
+        raise InklingError(f"{file.name}: {error}") from error
+
+
+def export_onnx(model: Model, path: FilePath) -> None:
+    from inkling.onnx_export import to_onnx
+
+    write_atomically(path, to_onnx(model))
+
+
+def _as_paths(data: Data) -> list[FilePath]:
+    items = list(data) if isinstance(data, list | tuple) else [data]
+    are_paths = all(isinstance(item, str | os.PathLike) for item in items)
+    return cast("list[FilePath]", items) if are_paths else []
+
+
+def _as_array(values: object, kind: type[float] | type[str]) -> "np.typing.NDArray[np.generic]":
+    """Numbers stay as they are. Strings and objects, as pandas gives them, become `kind`."""
+    try:
+        array = np.asarray(values)
+        return array.astype(kind) if array.dtype.kind in "OUT" else array
+    except (ValueError, TypeError) as error:
+        raise InklingError(
+            f"This can't be read as an array of images or labels: {error}"
+        ) from error
+
+
+def _run(steps: Steps[Result], progress: Progress | None) -> Result:
+    while True:
+        try:
+            share = next(steps)
+        except StopIteration as end:
+            return cast("Result", end.value)
+        if progress:
+            progress(share)

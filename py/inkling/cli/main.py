@@ -1,0 +1,42 @@
+"""The entry point. Every failure ends here, as one line and an exit status."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from inkling.cli.arguments import make_parser
+from inkling.cli.terminal import INTERRUPTED, say
+from inkling.errors import InklingError
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # labels may be in any script
+    parser = make_parser()
+    options = parser.parse_args(arguments)
+    if options.command is None:
+        parser.print_help(sys.stderr)
+        return 2
+    try:
+        from inkling.cli import commands  # only now, since it loads NumPy
+
+        getattr(commands, options.command)(options)
+        sys.stdout.flush()
+    except BrokenPipeError:  # as with `| head`; keep Python from reporting it again at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except InklingError as error:
+        return _fail(str(error))
+    except OSError as error:
+        return _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+    except MemoryError:
+        return _fail("There is not enough memory. Use fewer rows or a smaller network.")
+    return 0
+
+
+def _fail(message: str) -> int:
+    say(f"inkling: error: {message}")
+    return 1

@@ -1,0 +1,114 @@
+"""What the verbs print: each result as data for `--json`, and as lines for people."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from typing import Any, NamedTuple
+
+from inkling.data.dataset import Conventions, Dataset
+from inkling.data.results import Results
+from inkling.ink.reading import Reading
+from inkling.model import Model
+
+
+class Report(NamedTuple):
+    data: object
+    lines: Iterable[str]
+
+
+def of_dataset(dataset: Dataset) -> Report:
+    source, counts = dataset.source, dataset.class_counts()
+    facts = {
+        "File": source.name,
+        "Form": source.form,
+        "Rows": f"{len(dataset):,}",
+        "Images": _images(dataset.side, dataset.conventions),
+        "Label": source.label_options.get(source.label, source.label),
+        "Ids": "none" if dataset.ids is None else source.id_name or "a column without a heading",
+        "Classes": ", ".join(f"{name} ({count:,})" for name, count in counts.items()) or "none",
+        "Pixel sum": f"{dataset.pixel_sum:,}",
+    }
+    return Report(dataset.summary() | {"read_as": dataset.how_read()}, _aligned(facts))
+
+
+def in_brief(dataset: Dataset) -> str:
+    images = _images(dataset.side, dataset.conventions)
+    return f"{len(dataset):,} rows of {len(dataset.classes)} classes, {images}"
+
+
+def of_model(model: Model) -> Report:
+    settings = model.settings.as_dict()
+    parameters = sum(stage.parameters for stage in model.network.stages)
+    data = {
+        "classes": model.classes,
+        "side": model.side,
+        "conventions": asdict(model.conventions),
+        "parameters": parameters,
+        "accuracy": model.accuracy,
+        "used_pen": model.used_pen,
+        "settings": settings,
+    }
+    facts = {
+        "Layers": f"{model.settings.layers} ({parameters:,} parameters)",
+        "Images": _images(model.side, model.conventions),
+        "Classes": ", ".join(model.classes),
+        "Accuracy": f"{model.accuracy:.2%} on its validation rows",
+        "Pen styles": "used" if model.used_pen else "not used",
+        "Settings": " ".join(f"{k}={v}" for k, v in settings.items() if v is not None),
+    }
+    return Report(data, _aligned(facts))
+
+
+def of_evaluation(results: Results, trained_on: int, by_row: bool) -> Report:
+    data: dict[str, Any] = {
+        "accuracy": results.accuracy,
+        "right": results.right,
+        "rows": len(results.dataset),
+        "trained_on": trained_on,
+        "classes": results.classes,
+        "precision": results.precision(),
+        "recall": results.recall(),
+        "confusion": results.confusion.tolist(),
+    }
+    if by_row:
+        data["report"] = [row._asdict() for row in results.report()]
+    return Report(data, _classic_report(results) if by_row else _class_table(results))
+
+
+def of_predictions(results: Results) -> list[dict[str, object]]:
+    rows = zip(results.ids, results.labels, results.confidence.tolist(), strict=True)
+    return [{"id": id, "label": label, "confidence": round(p, 4)} for id, label, p in rows]
+
+
+def of_pictures(readings: list[tuple[str, Reading]]) -> Report:
+    data = [{"file": name, "label": read.label, "sure": read.sure} for name, read in readings]
+    lines = [f"{name}: {read.label}" + " (unsure)" * (not read.sure) for name, read in readings]
+    return Report(data, lines)
+
+
+def _classic_report(results: Results) -> Iterator[str]:
+    for row in results.report():
+        yield f"Result {row.result} Expected {row.expected} Status {row.right}/{row.seen}"
+    yield f"Efficiency {round(100 * results.accuracy, 2)}"
+
+
+def _class_table(results: Results) -> Iterator[str]:
+    yield f"Accuracy {results.accuracy:.2%} ({results.right:,} of {len(results.dataset):,})"
+    yield ""
+    yield f"{'Rows':>9}  Precision   Recall  Class"
+    columns = results.confusion.sum(axis=1), results.precision(), results.recall(), results.classes
+    for rows, precision, recall, name in zip(*columns, strict=True):
+        yield f"{rows:9,}  {_percent(precision):>9}  {_percent(recall):>7}  {name}"
+
+
+def _percent(share: float | None) -> str:
+    return "-" if share is None else f"{share:.2%}"
+
+
+def _images(side: int, conventions: Conventions) -> str:
+    polarity = "dark on light" if conventions.dark_on_light else "light on dark"
+    orientation = "transposed" if conventions.transposed else "upright"
+    return f"{side} × {side}, values 0–{conventions.full_scale:g}, {polarity}, {orientation}"
+
+
+def _aligned(facts: dict[str, str]) -> list[str]:
+    return [f"{name:12}{text}" for name, text in facts.items()]
