@@ -11,7 +11,7 @@ from inkling.page.session import Reply, Session
 from inkling.page.tiles import tiles
 from inkling.steps import Steps
 
-EXAMPLES = 30
+EXAMPLES = 60
 
 
 def read(

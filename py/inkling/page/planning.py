@@ -31,12 +31,13 @@ def preview(session: Session, overrides: Mapping[str, str]) -> Reply:
 
     problems = {key: text for key, value in overrides.items() if (text := _problem(key, value))}
     sound = {key: value for key, value in overrides.items() if key not in problems}
-    settings = resolve(sound)
     dataset = session.dataset
     side, classes, rows = (dataset.side, len(dataset.classes), len(dataset)) if dataset else KAGGLE
+    settings = resolve(sound).fitted(side)
+    preset = resolve({"preset": settings.preset}).fitted(side)
     reply = {
         "values": as_text(settings) | {key: overrides[key] for key in problems},
-        "defaults": as_text(resolve({"preset": settings.preset})) | {"preset": Settings.preset},
+        "defaults": as_text(preset) | {"preset": Settings.preset},
         "problems": problems,
         "side": side,
         "stages": _stages([*parse_layers(settings.layers), Token("dense", classes)], side),

@@ -12,7 +12,7 @@ from inkling.page.session import ReadTestFile, Reply, Session
 from inkling.page.tiles import tiles
 from inkling.steps import Result, Steps
 
-GALLERY = 40
+GALLERY = 36
 MOST_VALIDATION_ROWS = 5000
 MOST_MATRIX_CLASSES = 64
 READING_SHARE = 0.5

@@ -8,6 +8,12 @@ export async function fetchSampleDigits(): Promise<File> {
   return new File([await download(sampleUrl)], "sample-digits.npz");
 }
 
+let starter: Promise<Blob> | undefined;
+
 export function fetchStarterModel(): Promise<Blob> {
-  return download("starter.npz");
+  if (!starter) {
+    starter = download("starter.npz");
+    starter.catch(() => (starter = undefined));
+  }
+  return starter;
 }

@@ -144,10 +144,14 @@ async function read(
 /** "Ready" means stored: a reload, or a run's checkpoint, can count on the data from then on. */
 async function adopt(next: Data, cancelled: AbortSignal): Promise<void> {
   const { id } = next.record;
-  await keep({ datasets: next.record });
-  if (cancelled.aborted) return forget("datasets", id);
+  await keep({ datasets: next.record, choices: { id: "dataset", chosen: id } });
+  if (cancelled.aborted) {
+    if (find("choices", "dataset")?.chosen === id) {
+      await keep({ choices: { id: "dataset", chosen: data.peek()?.record.id ?? "" } });
+    }
+    return pruneDatasets();
+  }
   ask("data.activate", id).catch(report);
-  void keep({ choices: { id: "dataset", chosen: id } });
   change(() => {
     data.value = next;
     settle();

@@ -99,7 +99,8 @@ export async function readPicture(file: File): Promise<void> {
 
 export function watchDrawing(): void {
   effect(() => {
-    if (answering.value) untracked(outdate);
+    // A run that has only just begun has no weights of its own to ask.
+    if (answering.value instanceof Blob) untracked(outdate);
   });
   // The weights move on during a run: the answer follows, without going back to pending.
   liveMoment.subscribe(() => {

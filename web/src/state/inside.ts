@@ -10,6 +10,7 @@ import { report } from "./notices";
 const PAUSE_MS = 120;
 /** During a run the pictures get at most this share of the time. */
 const TRAINING_SHARE = 0.015;
+const FIRST_REST_MS = 1500;
 
 export const inside = signal<Inside>();
 export const insideInView = signal(false);
@@ -19,6 +20,7 @@ export const chosenGlyph = signal(0);
 let restUntil = 0;
 
 export function watchInside(): void {
+  live.subscribe(() => (restUntil = performance.now() + FIRST_REST_MS));
   effect(() => {
     if (!insideInView.value || !answering.value || wetGesture.value) return;
     const glyphs = reading.value?.glyphs ?? [];

@@ -48,15 +48,15 @@ export async function adoptOrphan(): Promise<RunRecord | undefined> {
   return undefined;
 }
 
-/** A run always goes on with the data that it began with, whatever was picked since. */
-export function dataOf(record: RunRecord): RunData {
-  const { datasetId, orientation } = record.resume ?? {};
-  const loaded = datasetId === data.peek()?.record.id;
-  const file = loaded ? undefined : find("datasets", datasetId)?.file;
-  if (!orientation || (!loaded && !file)) {
-    throw new Error(`This run can't go on: its data, ${record.dataName}, has been removed.`);
-  }
-  return { orientation, file };
+/**
+ * A run goes on with the data that it began with, whatever was picked since. If that is no longer
+ * stored, the loaded data is tried, and Python refuses it unless it is the same.
+ */
+export function dataOf({ resume }: RunRecord): RunData {
+  if (!resume) throw new Error("This run can't be resumed.");
+  const loaded = resume.datasetId === data.peek()?.record.id;
+  const file = loaded ? undefined : find("datasets", resume.datasetId)?.file;
+  return { orientation: resume.orientation, file };
 }
 
 export async function removeRun(id: string): Promise<void> {

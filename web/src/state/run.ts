@@ -6,13 +6,11 @@ import { newId, type ModelRecord, type RunRecord } from "../storage/records";
 import { find, forget, keep, stored } from "../storage/store";
 import { change } from "./change";
 import { data } from "./data";
-import { activate, live, liveMoment } from "./models";
+import { activate, live } from "./models";
 import { dismissError, report } from "./notices";
 import { adoptOrphan, dataOf, own, ownRun, retire } from "./resumable";
 import { readFragment } from "./settings";
-
-const CHECKPOINT_EVERY_MS = 3000;
-const PICTURES_EVERY_MS = 1500;
+import { RunTracker } from "./tracker";
 
 export const runState = signal<"idle" | "running" | "stopped" | "done" | "failed">("idle");
 export const running = computed(() => runState.value === "running");
@@ -88,28 +86,47 @@ function launch(record: RunRecord): void {
 }
 
 async function conduct(first: RunRecord, stopped: AbortSignal, earlier: Promise<void>) {
-  const run = track(first);
+  const run = new RunTracker(first, shownRun);
+  let begun = false;
   await earlier;
   live.value = true;
   try {
     run.update(await begin(first));
+    begun = true;
     void own(first.id);
     void keep({ runs: run.record });
-    try {
-      const { progress, ...model } = await job(
-        { signal: stopped, onProgress: run.tick },
-        "runs.train",
-        first.id,
-      );
-      await finish(run.close(progress), model, run.seconds);
-    } catch (error) {
-      if (!(error instanceof Interrupted && stopped.aborted)) throw error;
-      await halt(await run.checkpoint().finally(run.close));
-    }
+    await trainUntil(stopped, run);
   } catch (error) {
-    fail(run.close(), error);
+    run.close();
+    const crashed = error instanceof Interrupted;
+    // A checkpoint that only wants its data back is worth keeping.
+    if (crashed || (!begun && first.resume?.checkpoint)) void own(first.id);
+    else void abandon(run.record);
+    change(() => {
+      report(error);
+      if (stopped !== stopper.signal) return; // the next run has the stage already
+      live.value = false;
+      runState.value = crashed ? "stopped" : "failed";
+    });
   }
   await ask("runs.end").catch(report);
+}
+
+async function trainUntil(stopped: AbortSignal, run: RunTracker): Promise<void> {
+  const options = { signal: stopped, onProgress: () => run.tick() };
+  const trained = await job(options, "runs.train", run.record.id).catch((error: unknown) => {
+    if (!(error instanceof Interrupted && stopped.aborted)) throw error;
+  });
+  if (trained) {
+    const { progress, ...model } = trained;
+    run.update(progress);
+    run.close();
+    await finish(run, model);
+  } else {
+    await run.checkpoint();
+    run.close();
+    await halt(run.record);
+  }
 }
 
 function begin(record: RunRecord): Promise<Progress> {
@@ -118,54 +135,12 @@ function begin(record: RunRecord): Promise<Progress> {
   return ask("runs.begin", dataOf(record), record.overrides, stored.drawings.peek());
 }
 
-/** Keeps a run's record up to date. The clock decides when to look and to save, nothing more. */
-function track(first: RunRecord) {
-  const started = performance.now() - first.seconds * 1000;
-  const last = { checkpoint: performance.now(), pictures: performance.now() };
-  let open = true;
-
-  const due = (what: keyof typeof last, interval: number) => {
-    if (performance.now() - last[what] < interval) return false;
-    last[what] = performance.now();
-    return true;
-  };
-  const run = {
-    record: first,
-    seconds: () => (performance.now() - started) / 1000,
-    update: (progress: Progress) => {
-      if (open) shownRun.value = run.record = { ...run.record, progress, seconds: run.seconds() };
-    },
-    checkpoint: async () => {
-      const { progress, file } = await ask("runs.checkpoint");
-      if (open && first.resume) {
-        run.record = { ...run.record, resume: { ...first.resume, checkpoint: file } };
-      }
-      run.update(progress);
-      if (open) await keep({ runs: run.record });
-      return run.record;
-    },
-    tick: () => {
-      if (!open) return;
-      if (due("checkpoint", CHECKPOINT_EVERY_MS)) run.checkpoint().catch(report);
-      else ask("runs.progress").then(run.update, report);
-      if (due("pictures", PICTURES_EVERY_MS)) liveMoment.value++;
-    },
-    /** Replies that are still on their way no longer count. */
-    close: (progress?: Progress) => {
-      if (progress) run.update(progress);
-      open = false;
-      return run.record;
-    },
-  };
-  return run;
-}
-
-async function finish(last: RunRecord, trained: ModelFile, seconds: () => number): Promise<void> {
-  const record = ended(last, "done", trained);
+async function finish(run: RunTracker, trained: ModelFile): Promise<void> {
+  const record = ended(run.record, "done", trained);
   const model = await saveModel({ ...record, resume: undefined }, trained);
   change(() => {
     activate(model);
-    shownRun.value = { ...record, seconds: seconds() };
+    shownRun.value = { ...record, seconds: run.seconds };
     runState.value = "done";
   });
   void retire();
@@ -201,16 +176,8 @@ async function saveModel(run: RunRecord, trained: ModelFile): Promise<ModelRecor
   return model;
 }
 
-function fail(record: RunRecord, error: unknown): void {
-  // When the worker went down, the record stays as it is, so that the run can be resumed.
-  const crashed = error instanceof Interrupted;
-  if (crashed) void own(record.id);
-  else if (record.progress?.samples) {
-    void keep({ runs: { ...record, state: "failed", resume: undefined } });
-  } else void forget("runs", record.id);
-  change(() => {
-    live.value = false;
-    runState.value = crashed ? "stopped" : "failed";
-    report(error);
-  });
+/** A failed run stays among the past runs if it has a curve to show. */
+function abandon(record: RunRecord): Promise<void> {
+  if (!record.progress?.samples) return forget("runs", record.id);
+  return keep({ runs: { ...record, state: "failed", resume: undefined } });
 }

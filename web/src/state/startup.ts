@@ -1,6 +1,7 @@
 // Starting Python, bringing back what was stored, and doing both again after a crash.
 import { ask, Interrupted, startPython } from "../bridge/python";
 import { openStorage } from "../storage/store";
+import { fetchStarterModel } from "./bundled";
 import { change } from "./change";
 import { restoreData } from "./data";
 import { restoreModel } from "./models";
@@ -41,6 +42,7 @@ async function start(careful = false): Promise<void> {
     if (runtime.peek().state === "starting") runtime.value = { state: "starting", share };
   };
   change(() => (runtime.value = { state: "starting", share: 0 }));
+  void fetchStarterModel(); // while Python loads
   try {
     await startPython(onProgress, onCrash);
     await storage;

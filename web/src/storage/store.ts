@@ -25,18 +25,19 @@ export const stored: { [Name in StoreName]: Signal<Records[Name][]> } = {
 };
 export const storageTrouble = signal<"full" | "denied">();
 
-const otherTabs = new BroadcastChannel(NAME);
 /** Writes that are under way or were refused, by store and id. They outrank what is on disk. */
 const unsaved = new Map<string, Write>();
 let database: IDBPDatabase | undefined;
+let otherTabs: BroadcastChannel | undefined;
 
 export async function openStorage(): Promise<void> {
   try {
     database = await connect();
-    await load([...STORES]);
+    otherTabs = new BroadcastChannel(NAME);
     otherTabs.onmessage = (event: MessageEvent<StoreName[]>) => {
       load(event.data).catch(noteTrouble);
     };
+    await load([...STORES]);
   } catch (error) {
     noteTrouble(error);
   }
@@ -52,8 +53,10 @@ export function keep(records: Partial<Records>): Promise<void> {
   );
 }
 
-export function forget(store: StoreName, ...ids: string[]): Promise<void> {
-  return commit(ids.map((id) => ({ store, id })));
+export async function forget(store: StoreName, ...ids: string[]): Promise<void> {
+  await commit(ids.map((id) => ({ store, id })));
+  // There may be room now for what was refused.
+  if (ids.length > 0 && storageTrouble.peek() === "full") await commit([...unsaved.values()]);
 }
 
 export function find<Name extends StoreName>(store: Name, id?: string): Records[Name] | undefined {
@@ -114,7 +117,7 @@ async function send(writes: Write[]): Promise<void> {
   });
   transaction.commit();
   await Promise.all([...requests, transaction.done]);
-  otherTabs.postMessage(stores);
+  otherTabs?.postMessage(stores);
 }
 
 function shelf(store: StoreName): Signal<AnyRecord[]> {

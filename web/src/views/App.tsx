@@ -41,7 +41,7 @@ export function App() {
         </p>
         <p>
           The sample digits and the starter model come from MNIST, by LeCun, Cortes and Burges, from
-          NIST's data (CC BY-SA 3.0).
+          NIST's data (CC BY-SA 3.0). <a href="licenses.txt">Licences and credits</a>
         </p>
       </footer>
     </div>

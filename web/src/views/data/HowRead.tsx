@@ -9,8 +9,8 @@ export function HowRead({ data: { view, pick } }: { data: Data }) {
     <details>
       <summary>
         <span>
-          Read with {label in label_options && `labels from ${label_options[label]} and `}
-          values 0–{full_scale}
+          How it was read: {label in label_options && `labels from ${label_options[label]}, `}
+          values from 0 to {full_scale}
         </span>
       </summary>
       <div class="stack">

@@ -1,13 +1,17 @@
+import { computed } from "@preact/signals";
 import { Eraser, ImageUp, Undo2 } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { clear, gestures, picture, readPicture, undo } from "../../state/drawing";
 import { activeModel, live } from "../../state/models";
 import { attempt } from "../../state/notices";
+import { shownRun } from "../../state/run";
 import { FileButton } from "../parts/buttons";
 import { Card } from "../parts/Card";
 import { Answer } from "./Answer";
 import { Glyphs } from "./Glyphs";
 import { Pad } from "./Pad";
+
+const runAnswers = computed(() => live.value && Boolean(shownRun.value?.progress?.samples));
 
 export function DrawCard() {
   useEffect(() => addEventListener("keydown", onKey), []);
@@ -26,7 +30,7 @@ export function DrawCard() {
 }
 
 function Answerer() {
-  const name = live.value ? "The run in training" : activeModel.value?.name;
+  const name = runAnswers.value ? "The run in training" : activeModel.value?.name;
   if (!name) return null;
   return (
     <span class="clip" title={name}>

@@ -27,7 +27,13 @@ export function Glyphs() {
             <figcaption>What it sees</figcaption>
           </figure>
           <Bars classes={classes} glyph={glyph} />
-          {glyph && <Teach classes={classes} glyph={glyph} ink={ink} />}
+          {glyph ? (
+            <Teach classes={classes} glyph={glyph} ink={ink} />
+          ) : (
+            <p class="keys muted">
+              <kbd>Backspace</kbd> undoes a stroke and <kbd>Esc</kbd> clears the pad.
+            </p>
+          )}
         </div>
       ))}
     </div>

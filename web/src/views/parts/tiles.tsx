@@ -56,13 +56,16 @@ export function Gallery({ gallery, label }: { gallery: GalleryData; label: strin
       {gallery.captions.map(({ answer, confidence, expected }, index) => (
         <li key={index}>
           <Tile tiles={gallery.images} index={index} ink={palette.value.ink} />
-          <span>
-            <b title={answer}>{answer}</b> {percent(confidence, 0)}
-          </span>
+          <div class="row spread">
+            <b class="clip" title={answer}>
+              {answer}
+            </b>{" "}
+            {percent(confidence, 0)}
+          </div>
           {expected !== undefined && expected !== answer && (
-            <span class="bad" title={expected}>
+            <div class="bad clip" title={expected}>
               is {expected}
-            </span>
+            </div>
           )}
         </li>
       ))}

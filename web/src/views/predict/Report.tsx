@@ -14,7 +14,7 @@ export function Report({ rows }: { rows: number }) {
   useEffect(() => void reportRows(start, start + PAGE).then(setPage, report), [start]);
 
   return (
-    <details>
+    <details open>
       <summary>Report, row by row</summary>
       <div class="stack">
         <div class="scroll report" tabIndex={0} role="region" aria-label="Report">

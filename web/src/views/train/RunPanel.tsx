@@ -7,6 +7,10 @@ import { count, duration, percent, roughly } from "../parts/format";
 import { ProgressBar } from "../parts/ProgressBar";
 
 const STATE_WORDS = { running: "Training", stopped: "Stopped", done: "Done", failed: "Failed" };
+const BEFORE_THE_START = {
+  curves: { samples: [], loss: [], validation_loss: [], accuracy: [] },
+  total_samples: 1000,
+};
 
 export function RunPanel() {
   const state = runState.value;
@@ -32,10 +36,7 @@ export function RunPanel() {
       ) : (
         <>
           <Figures run={run} state={state} />
-          {run.progress && <Curves progress={run.progress} />}
-          {run.progress?.used_pen && (
-            <p class="muted">Pen styles are on: generated digits in other hands join the data.</p>
-          )}
+          <Curves {...(run.progress ?? BEFORE_THE_START)} />
         </>
       )}
     </div>
@@ -52,6 +53,14 @@ function Figures({ run, state }: { run: RunRecord; state: keyof typeof STATE_WOR
         <b>{STATE_WORDS[state]}</b>
         <ProgressBar label="Training" share={samples / total_samples} />
         <span>{Math.floor((100 * samples) / total_samples)}%</span>
+        {run.progress?.used_pen && (
+          <span
+            class="badge"
+            title="Generated digits, written in other ways, join the training data"
+          >
+            Pen styles on
+          </span>
+        )}
       </div>
       <dl class="figures">
         <div>
@@ -77,7 +86,7 @@ function Figures({ run, state }: { run: RunRecord; state: keyof typeof STATE_WOR
   );
 }
 
-function Curves({ progress: { curves, total_samples } }: { progress: Progress }) {
+function Curves({ curves, total_samples }: Pick<Progress, "curves" | "total_samples">) {
   const line = (label: string, style: number, y: number[]) => ({
     label,
     style,

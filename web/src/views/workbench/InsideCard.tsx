@@ -44,10 +44,12 @@ function Pictures({ filters, layers, evidence }: Inside) {
   return (
     <>
       <div class="stack">
-        <h4>What the first layer looks for</h4>
+        <h4>The first layer</h4>
         <figure>
           <Mosaic tiles={filters} label="The first layer's weights" />
-          <figcaption>Light weights like ink; dark ones shun it.</figcaption>
+          <figcaption>
+            <b>Weights</b> light ones look for ink
+          </figcaption>
         </figure>
       </div>
       <div class="stack activations">
@@ -58,7 +60,8 @@ function Pictures({ filters, layers, evidence }: Inside) {
             <figure key={index}>
               <Mosaic tiles={tiles} label={`Activations of ${name}`} />
               <figcaption>
-                <b>{name}</b> {tiles.count > 1 && plural(tiles.count, "map")}
+                <b>{name}</b>{" "}
+                {tiles.count > 1 ? plural(tiles.count, "channel") : "a cell per neuron"}
               </figcaption>
             </figure>
           ))}

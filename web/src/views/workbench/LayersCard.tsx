@@ -37,33 +37,31 @@ function Editor({ plan: { stages, side, impossible, problems } }: { plan: Plan }
 
   return (
     <>
-      <div class="scroll">
-        <table class="layers">
-          <thead>
-            <tr>
-              <th>Layer</th>
-              <th>Output</th>
-              <th class="number">Parameters</th>
-              <td />
-            </tr>
-          </thead>
-          <tbody>
-            <tr>
-              <th scope="row">Image</th>
-              <Sizes stage={{ shape: [side, side, 1], parameters: 0 }} />
-              <td />
-            </tr>
-            {layers.map((_, index) => (
-              <Row key={index} layers={layers} index={index} />
-            ))}
-            <tr>
-              <th scope="row">Output</th>
-              <Sizes stage={stages[layers.length]} />
-              <td />
-            </tr>
-          </tbody>
-        </table>
-      </div>
+      <table class="layers">
+        <thead>
+          <tr>
+            <th>Layer</th>
+            <th>Output</th>
+            <th class="number">Parameters</th>
+            <td />
+          </tr>
+        </thead>
+        <tbody>
+          <tr>
+            <th scope="row">Image</th>
+            <Sizes stage={{ shape: [side, side, 1], parameters: 0 }} />
+            <td />
+          </tr>
+          {layers.map((_, index) => (
+            <Row key={index} layers={layers} index={index} />
+          ))}
+          <tr>
+            <th scope="row">Output</th>
+            <Sizes stage={stages[layers.length]} />
+            <td />
+          </tr>
+        </tbody>
+      </table>
       <div role="status">{problem && <p class="note">{problem}</p>}</div>
       <div class="row">
         {Object.entries(KINDS).map(([kind, { title }]) => (
@@ -105,7 +103,7 @@ function Row({ layers, index }: { layers: Stage[]; index: number }) {
       <th scope="row">
         <div class="row">
           <span class="kind">{title}</span>
-          <span class="row muted">
+          <span class="sizes muted">
             {unit && field("units", unit)} {unit}
             {layer.kind === "conv" && <> of {field("size", "filter side")}</>}
           </span>

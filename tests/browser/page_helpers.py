@@ -1,0 +1,99 @@
+"""What the tests of the page share."""
+
+import json
+from contextlib import contextmanager
+from urllib.parse import urlencode
+
+import numpy as np
+from playwright.sync_api import expect
+
+from inkling import modelfile
+from tooling.visit import Visit
+
+BRIEF = {"layers": "dense32", "epochs": 2, "augment": 0, "pen": 0, "validation": 0.05}
+ENDLESS = BRIEF | {"epochs": 1000, "batch": 2, "rate": 0.001}
+
+FOUR_TWO = [
+    [(0.3, 0.3), (0.15, 0.55), (0.42, 0.55)],
+    [(0.35, 0.3), (0.35, 0.72)],
+    [(0.58, 0.38), (0.66, 0.3), (0.78, 0.33), (0.78, 0.45), (0.58, 0.7), (0.85, 0.7)],
+]
+
+
+@contextmanager
+def shared_visit(browser, host, **options):
+    """An open page for several tests, to save Python's start-up. No script on it may throw."""
+    with browser.new_context(**{"viewport": {"width": 1440, "height": 1000}} | options) as context:
+        context.set_default_timeout(60_000)
+        visit, thrown = Visit(context.new_page(), host.url), []
+        visit.page.on("pageerror", lambda error: thrown.append(error))
+        yield visit.open()
+        assert not thrown
+
+
+def choose(visit, **settings):
+    visit.page.evaluate("fragment => location.hash = fragment", urlencode(settings))
+
+
+def reload(visit):
+    visit.page.reload()
+    visit.wait_for("app", "ready", "true")
+
+
+def expect_state(visit, test_id, state):
+    expect(visit[test_id]).to_have_attribute("data-state", state)
+
+
+def result(visit):
+    return json.loads(visit["run"].get_attribute("data-result"))
+
+
+def wait_for_samples(visit, count=0):
+    visit.page.wait_for_function(
+        """count => JSON.parse(document.querySelector("[data-testid=run]").dataset.result)
+            .samples > count""",
+        arg=count,
+        polling=50,
+    )
+
+
+def card(visit, title):
+    return visit.page.get_by_role("region", name=title, exact=True)
+
+
+def model_bytes(visit):
+    return visit.download("download-model").read_bytes()
+
+
+def same_weights(*files):
+    first, second = (modelfile.from_bytes(file).network.state() for file in files)
+    return all(np.array_equal(first[name], second[name]) for name in first)
+
+
+def downloaded(visit, button):
+    with visit.page.expect_download() as started:
+        button.click()
+    return started.value.path().read_text("utf-8")
+
+
+def write_csv(path, labels, images):
+    rows = np.asarray(images).reshape(len(images), -1).tolist()
+    header = ",".join(["label", *(f"pixel{index}" for index in range(len(rows[0])))])
+    lines = [",".join(map(str, [label, *row])) for label, row in zip(labels, rows, strict=True)]
+    path.write_text("\n".join([header, *lines]) + "\n", "utf-8")
+    return path
+
+
+def drop(visit, selector, path, mime_type="", event="drop"):
+    """Drop a file on an element, or paste it there."""
+    visit.page.locator(selector).evaluate(
+        """(element, [bytes, name, type, event]) => {
+            const transfer = new DataTransfer();
+            transfer.items.add(new File([new Uint8Array(bytes)], name, { type }));
+            const Kind = event === "drop" ? DragEvent : ClipboardEvent;
+            element.dispatchEvent(new Kind(event, {
+                dataTransfer: transfer, clipboardData: transfer, bubbles: true, cancelable: true,
+            }));
+        }""",
+        [list(path.read_bytes()), path.name, mime_type, event],
+    )

@@ -1,0 +1,240 @@
+"""The main job: data, train, draw and predict, with the page contract and the plain refusals."""
+
+import re
+
+import numpy as np
+import pytest
+from page_helpers import (
+    BRIEF,
+    ENDLESS,
+    card,
+    choose,
+    downloaded,
+    drop,
+    expect_state,
+    model_bytes,
+    result,
+    shared_visit,
+    wait_for_samples,
+    write_csv,
+)
+from playwright.sync_api import expect
+
+from inkling import modelfile
+from tooling.visit import SEVEN
+
+CONTRACT = [
+    *("app", "error", "train-file", "sample-data", "dataset", "train", "stop", "resume", "run"),
+    *("pad", "clear", "prediction", "test-file", "download-predictions"),
+    *("download-model", "download-onnx", "model-file"),
+]
+
+
+@pytest.fixture(scope="module")
+def shared(browser, module_host):
+    with shared_visit(browser, module_host) as visit:
+        yield visit
+
+
+@pytest.fixture
+def trained(shared, csvs):
+    choose(shared, **BRIEF)
+    shared.load(csvs.train)
+    shared.train()
+    return shared
+
+
+def test_from_a_first_visit_to_a_digit_and_a_submission(visit, host, csvs, digits):
+    visit.page.goto(f"{host.url}#epochs=3&validation=0.05")
+    visit["train-file"].set_input_files(csvs.holdout)  # while Python is still starting
+    assert visit.outcome("dataset", "summary", "ready")["rows"] == 500
+    for test_id in CONTRACT:
+        expect(visit[test_id]).to_have_count(1)
+    expect(visit["error"]).to_be_hidden()
+    expect_state(visit, "run", "idle")
+    expect_state(visit, "prediction", "empty")
+
+    assert visit.load() == {
+        "rows": 5000,
+        "width": 28,
+        "height": 28,
+        "classes": {str(digit): 500 for digit in range(10)},
+        "pixel_sum": int(digits.images.sum()),
+    }
+    run = visit.train()
+    assert run["accuracy"] > 0.9
+    assert run["samples"] == 3 * 4750
+    expect(visit["run"]).to_contain_text("Pen styles on")
+    expect(card(visit, "Draw")).to_contain_text("Answering: Run 1")
+    assert visit.draw(SEVEN) == "7"
+
+    visit["test-file"].set_input_files(csvs.test)
+    header, *rows = visit.download("download-predictions").read_text().splitlines()
+    ids, answers = np.array([row.split(",") for row in rows], int).T
+    assert header == "ImageId,Label"
+    assert ids.tolist() == list(range(1, 501))
+    assert (answers == digits.labels[-500:]).mean() > 0.9
+
+
+def test_states_change_before_the_event_returns(trained, csvs):
+    trained["test-file"].set_input_files(csvs.test)
+    expect(trained["download-predictions"]).to_be_enabled()
+    seen = trained.page.evaluate("""() => {
+        const find = (id) => document.querySelector(`[data-testid=${id}]`);
+        const seen = [];
+        location.hash = "layers=dense8&epochs=1&pen=0&validation=0.05";
+        find("train").click();
+        seen.push(find("run").dataset.state);
+        seen.push(["predictions", "model", "onnx"].every((id) => find(`download-${id}`).disabled));
+        find("sample-data").click();
+        seen.push(find("dataset").dataset.state);
+        find("pad").dispatchEvent(new PointerEvent("pointerdown"));
+        seen.push(find("prediction").dataset.state);
+        find("clear").click();
+        seen.push(find("prediction").dataset.state);
+        return seen;
+    }""")
+    assert seen == ["running", True, "reading", "pending", "empty"]
+    # The run kept the data and took the settings that there were at the click.
+    assert trained.outcome("run", "result", "done")["samples"] == 1900
+    assert modelfile.from_bytes(model_bytes(trained)).settings.layers == "dense8"
+    expect(trained["download-predictions"]).to_be_enabled()
+
+
+def test_a_run_answers_while_it_trains_and_stop_keeps_its_model(trained):
+    before = model_bytes(trained)
+    choose(trained, **ENDLESS)
+    trained["train"].click()
+    wait_for_samples(trained, 1000)
+    expect(card(trained, "Draw")).to_contain_text("Answering: The run in training")
+    assert trained.draw(SEVEN) in set("0123456789")
+    expect_state(trained, "run", "running")
+
+    trained["stop"].click()
+    expect_state(trained, "run", "stopped")
+    samples = result(trained)["samples"]
+    assert model_bytes(trained) != before
+    assert result(trained)["samples"] == samples
+    trained["resume"].click()
+    wait_for_samples(trained, samples)
+    trained["stop"].click()
+    expect_state(trained, "run", "stopped")
+
+
+def test_train_without_data_says_so(trained):
+    delete = card(trained, "Kept in this browser").get_by_role("button", name="delete train.csv")
+    delete.click()
+    delete.click()
+    expect_state(trained, "dataset", "empty")
+    trained["train"].click()
+    expect(trained["error"]).to_contain_text("no data to train on")
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"batch": 0}, "batch must be a whole number from 1"),
+        ({"epoch": 3}, "no setting “epoch”"),
+        ({"layers": "conv4x29"}, "needs an input of at least 29 × 29"),
+        (BRIEF | {"optimizer": "sgd", "rate": 1000}, "diverged"),
+    ],
+)
+def test_a_run_that_fails_names_the_cause_and_leaves_the_model(trained, settings, cause):
+    before = model_bytes(trained)
+    choose(trained, **settings)
+    trained["train"].click()
+    expect_state(trained, "run", "failed")
+    expect(trained["error"]).to_contain_text(cause)
+    expect(trained["resume"]).to_be_hidden()
+    assert model_bytes(trained) == before
+
+
+def test_the_form_and_the_address_hold_the_same_settings(shared):
+    page = shared.page
+    choose(shared, preset="classic", seed=-1)
+    expect(shared["error"]).to_contain_text("seed must be")
+    page.get_by_text("Settings 1 changed").click()
+    expect(page.get_by_label("Batch size")).to_have_value("1")
+    expect(page.get_by_label("Seed")).to_have_attribute("aria-invalid", "true")
+
+    page.get_by_label("Seed").fill("7")
+    page.get_by_label("Dense", exact=True).check()
+    expect(shared["error"]).to_be_hidden()
+    assert sorted(page.url.split("#")[1].split("&")) == ["preset=dense", "seed=7"]
+    page.get_by_label("Epochs").fill("lots")
+    page.get_by_label("Epochs").blur()
+    expect(shared["error"]).to_contain_text("epochs must be")
+
+
+def test_a_refused_file_leaves_the_data_before_it(trained, csvs, tmp_path):
+    cut = tmp_path / "cut.csv"
+    cut.write_bytes(csvs.holdout.read_bytes()[:20_000])
+    drop(trained, "footer", cut)
+    expect_state(trained, "dataset", "failed")
+    expect(trained["error"]).to_contain_text(re.compile(r"line \d+", re.IGNORECASE))
+    assert trained.train()["samples"] == 2 * 1900
+
+
+def test_a_file_without_labels_is_offered_as_the_test_file(trained, csvs):
+    trained["train-file"].set_input_files(csvs.test)
+    expect(trained["error"]).to_contain_text("no labels")
+    trained.page.get_by_role("button", name="Use it as the test file").click()
+    assert len(trained.download("download-predictions").read_text().splitlines()) == 501
+
+
+def test_a_newer_pick_replaces_an_older_one_and_cancel_keeps_the_data(shared, csvs):
+    shared["train-file"].set_input_files(csvs.train)
+    assert shared.load(csvs.holdout)["rows"] == 500
+    shared.page.evaluate("""() => {
+        document.querySelector("[data-testid=sample-data]").click();
+        document.querySelector("[data-testid=dataset] button").click();
+    }""")
+    choose(shared, **BRIEF)
+    assert shared.train()["samples"] == 2 * 475
+    assert shared.outcome("dataset", "summary", "ready")["rows"] == 500
+
+
+def test_how_a_file_was_read_can_be_corrected(shared, digits, tmp_path):
+    faint = write_csv(tmp_path / "faint.csv", digits.labels[:100], digits.images[:100] // 128 * 51)
+    assert shared.load(faint)["rows"] == 100
+    shared.page.get_by_text("How it was read").click()
+    shared.page.get_by_label("Highest value").fill("102")
+    shared.page.get_by_role("button", name="Read again").click()
+    summary = shared.outcome("dataset", "summary", "ready")
+    assert summary["pixel_sum"] == pytest.approx((digits.images[:100] >= 128).sum() * 127.5, 0.005)
+    expect(shared["dataset"]).to_contain_text("values from 0 to 102")
+
+
+def test_the_orientation_is_one_click_and_goes_into_the_model(trained):
+    trained.page.get_by_role("button", name="Transpose").click()
+    trained.train()
+    assert modelfile.from_bytes(model_bytes(trained)).conventions.transposed
+
+
+def test_a_labelled_test_file_gets_its_accuracy_and_report(trained, csvs):
+    predict = card(trained, "Predict")
+    trained["test-file"].set_input_files(csvs.train)
+    expect(predict).to_contain_text("trained on 1,900 of these 2,000 rows")
+
+    trained["test-file"].set_input_files(csvs.holdout)
+    report = downloaded(trained, predict.get_by_role("button", name="report.csv")).splitlines()
+    right = sum(row.split(",")[1] == row.split(",")[2] for row in report[1:])
+    expect(predict).to_contain_text(f"{right / 500:.2%} right")
+    expect(predict).not_to_contain_text("trained on")
+    predict.get_by_role("button", name="Later rows").click()
+    expect(predict.get_by_role("row").last).to_contain_text("/200")
+
+
+def test_other_data_trains_and_its_labels_stay_text(trained, csvs, digits, tmp_path):
+    labels = np.where(digits.labels[:200] < 5, "<b>low</b>", "=1+1")
+    words = write_csv(tmp_path / "<i>.csv", labels, digits.images[:200, 6:22:2, 6:22:2])
+    trained["test-file"].set_input_files(words)
+    expect(trained["error"]).to_contain_text("8 × 8")
+    expect(trained["download-predictions"]).to_be_disabled()
+
+    trained.load(words)
+    trained.train()
+    expect(trained["dataset"]).to_contain_text("<b>low</b>")
+    assert ",'=1+1" in trained.download("download-predictions").read_text()
+    trained["clear"].click()
+    assert re.fullmatch(r"<b>low</b>|=1\+1", trained.draw(SEVEN))
