@@ -61,6 +61,8 @@ def read(
     if labels is not None and (paths or isinstance(data, Dataset)):
         raise InklingError("Separate labels go with an array of images. A file brings its own.")
     if isinstance(data, Dataset):
+        if corrections:
+            raise InklingError("This dataset has already been read. Correct it when reading it.")
         return data
     if paths:
         with opened(paths) as files:

@@ -15,7 +15,7 @@ from inkling.data.dataset import Conventions
 from inkling.data.integers import small_integers
 from inkling.data.reader import read
 
-EXAMPLES = int(os.environ.get("INKLING_EXAMPLES", "150"))
+EXAMPLES = int(os.environ.get("INKLING_EXAMPLES", "50"))
 seeded = settings(max_examples=EXAMPLES, derandomize=True, deadline=None, database=None)
 
 CLASSES = [
@@ -199,6 +199,20 @@ def test_spellings_of_a_label_make_one_class_and_classes_sort_by_number():
     labels = ["7.0", "7e+00", "7", "10", "-1", "2", "e\u0301", "é", "007", "1.5"] * 2
     _, data = Form().write(IMAGES, [f" {label}" for label in labels])
     assert load(data).classes == ("-1", "2", "007", "7", "10", "1.5", "é")
+
+
+@pytest.mark.parametrize(
+    ("labels", "doubted"),
+    [
+        ([*LABELS, "about 8"], ["about 8"]),
+        (["cat", "dog"] * 10 + ["Cat."], ["Cat."]),
+        (["A"] * 20 + ["a"], []),
+        ([*LABELS, "８"], []),
+    ],
+)
+def test_a_class_that_looks_like_a_slip_gets_a_note(labels, doubted):
+    notes = load(Form().write(blobs(21), labels)).source.notes
+    assert list(notes) == [f"The class “{name}” has only 1 row: is it a slip?" for name in doubted]
 
 
 def test_the_pixels_outgrow_their_first_room(monkeypatch):

@@ -60,6 +60,7 @@ def refusal(*files, **options):
         (5, "1,2", "column 66: the row has 66 values, but should have 65."),
         (5, '"1', "a quotation mark in this row is never closed."),
         (1, "", "column 1 (label): the label is empty."),
+        (1, "#DIV/0!", "column 1 (label): the label is missing (#DIV/0!)."),
         (1, "NaN", "column 1 (label): the label is missing (NaN)."),
         (1, "a\x1b[2J", "column 1 (label): the label “a�[2J” holds a control character."),
         (1, "x" * 201, "column 1 (label): the label is longer than the limit"),

@@ -88,7 +88,7 @@ def of_pictures(readings: list[tuple[str, Reading]]) -> Report:
 def _classic_report(results: Results) -> Iterator[str]:
     for row in results.report():
         yield f"Result {row.result} Expected {row.expected} Status {row.right}/{row.seen}"
-    yield f"Efficiency {round(100 * results.accuracy, 2)}"
+    yield f"Efficiency {100 * results.accuracy:.1f}"
 
 
 def _class_table(results: Results) -> Iterator[str]:

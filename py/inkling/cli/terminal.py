@@ -22,7 +22,7 @@ def progress_bar(title: str) -> Iterator[Callable[[float], object]]:
     from tqdm import tqdm
 
     layout = "{desc} {percentage:3.0f}% |{bar}| {elapsed}, {remaining} left"
-    with tqdm(desc=title, total=1.0, bar_format=layout, leave=False, delay=0.2) as bar:
+    with tqdm(desc=title, total=1.0, bar_format=layout, leave=False) as bar:
         yield lambda share: bar.update(min(share, 0.9999) - bar.n)
 
 

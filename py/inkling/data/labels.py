@@ -7,13 +7,14 @@ import numpy as np
 
 from inkling.arrays import Indices
 from inkling.data import limits
-from inkling.data.refusals import Blame, quoted
+from inkling.data.refusals import Blame, counted, quoted
 from inkling.data.writing import without_text_mark
 
 _WHOLE = re.compile(r"-?\d+", re.ASCII)
 _DECIMAL = re.compile(r"[-+]?\d+([.,]\d*([eE][-+]?\d\d?)?|[eE][-+]\d\d?)", re.ASCII)
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
-_MISSING = {"", "NaN", "nan", "NA", "N/A", "n/a", "#N/A", "<NA>", "NULL", "null"}
+_MISSING = re.compile(r"|NaN|nan|-?[iI]nf|NA|N/A|n/a|<NA>|NULL|null|#[A-Z/0]+[!?]|#N/A")
+_FULL_WIDTH_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
 
 
 def class_name(text: str) -> str:
@@ -25,7 +26,7 @@ def class_name(text: str) -> str:
     if not text.isascii():
         import unicodedata
 
-        text = unicodedata.normalize("NFC", text)
+        text = unicodedata.normalize("NFC", text.translate(_FULL_WIDTH_DIGITS))
     return without_text_mark(text)
 
 
@@ -38,6 +39,21 @@ def fault_in_text(text: str, noun: str) -> str | None:
     if _CONTROL.search(text):
         return f"the {noun} {quoted(text)} holds a control character."
     return None
+
+
+def likely_typos(counts: dict[str, int]) -> list[str]:
+    """Notes on rare classes that look like slips: text among numbers, or another's near twin."""
+    numbers = sum(count for name, count in counts.items() if _WHOLE.fullmatch(name))
+    few_words = sum(counts.values()) - numbers <= numbers / 20
+    cores = {name: re.sub(r"\W", "", name.casefold()) for name in counts}
+    notes = []
+    for name, count in counts.items():
+        twins = [other for other in counts if len(cores[name]) > 1 and cores[other] == cores[name]]
+        if not _WHOLE.fullmatch(name) and (few_words or any(counts[t] > 2 * count for t in twins)):
+            notes.append(
+                f"The class {quoted(name)} has only {counted(count, 'row')}: is it a slip?"
+            )
+    return notes[:3]
 
 
 class LabelStore:
@@ -74,7 +90,7 @@ class LabelStore:
             raise blame(row, 0, fault)
         name = class_name(text)
         self._codes[cell] = self._names.setdefault(name, len(self._names))
-        if name in _MISSING:
+        if _MISSING.fullmatch(name):
             problem = f"the label is missing ({name})." if name else "the label is empty."
             self._gaps.setdefault(name, blame(row, 0, problem))
         if len(self._names) > limits.MOST_CLASSES:

@@ -12,6 +12,7 @@ from inkling.data.choosing import choose
 from inkling.data.containers import unpack
 from inkling.data.corrections import NO_CORRECTIONS, Corrections
 from inkling.data.dataset import Conventions, Dataset
+from inkling.data.labels import likely_typos
 from inkling.data.numbers import Values
 from inkling.data.refusals import NoLabels, quoted
 from inkling.data.table import read_table
@@ -49,7 +50,7 @@ def read(
         raise InklingError(
             f"There is not enough memory to read {files[0][0]}. Use fewer rows."
         ) from None
-    notes = dataset.source.notes
+    notes = (*dataset.source.notes, *likely_typos(dataset.class_counts()))
     if others := [member for member in members if member != entry.member]:
         notes += (f"Read {entry.member}, and not {', '.join(others)}.",)
     dataset = replace(dataset, source=replace(dataset.source, members=members, notes=notes))
