@@ -1,0 +1,29 @@
+"""The sections that are scripts of their own, and run on this machine's Python."""
+
+import sys
+from pathlib import Path
+
+from tooling import install
+from tooling.commands import run
+
+FOLDER = Path(__file__).parent
+
+
+def native(bench):
+    """The API and the command line, beside scikit-learn and PyTorch"""
+    files = bench.given("train"), bench.given("holdout")
+    install.python_packages("bench")
+    run(sys.executable, FOLDER / "native.py", *files, cwd=Path.cwd())
+
+
+def handwriting(bench):
+    """Pen strokes, doodles and numbers: quick, the starter model, and best if it was run"""
+    files = bench.given("strokes"), bench.given("holdout")
+    if "quick" not in bench.models:
+        with bench.visit() as visit:
+            visit.load(bench.given("train"))
+            visit.train()
+            bench.keep_model("quick", visit)
+    for name, model in {**bench.models, "The starter": bench.site / "starter.npz"}.items():
+        print(f"\n{name}", flush=True)
+        run(sys.executable, FOLDER / "handwriting.py", model, *files, cwd=Path.cwd())
