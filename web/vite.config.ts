@@ -80,7 +80,11 @@ export default defineConfig(({ mode }) => ({
     PYODIDE_INFO: lock.info,
     START_UP_BYTES: startUpFiles.reduce((sum, file) => sum + statSync(file).size, 0),
   },
-  worker: { format: "es", rolldownOptions: { output: { assetFileNames } } },
+  worker: {
+    format: "es",
+    // A chunk's own name can start with "_", and GitHub Pages leaves such files out.
+    rolldownOptions: { output: { assetFileNames, chunkFileNames: "assets/chunk-[hash].js" } },
+  },
   build: {
     outDir: process.env.INKLING_OUT,
     emptyOutDir: false, // it starts with the licences in it

@@ -12,12 +12,12 @@ export class DownloadError extends Error {
   }
 }
 
-/** The body of a response, whole. */
+/** Hand over the body of a response, chunk by chunk. */
 export async function receive(
   url: string,
   request: Promise<Response>,
-  onBytes: (count: number) => void = () => {},
-): Promise<Blob> {
+  onChunk: (chunk: Uint8Array<ArrayBuffer>) => void,
+): Promise<void> {
   const unlessBroken = <T>(step: Promise<T>) =>
     new Promise<T>((resolve, reject) => {
       const fail = (reason: string) => () => reject(new DownloadError(url, reason));
@@ -30,15 +30,15 @@ export async function receive(
     throw new DownloadError(url, `the server answered ${response.status}`);
   }
   const reader = response.body.getReader();
-  const chunks = [];
   for (;;) {
     const { done, value } = await unlessBroken(reader.read());
-    if (done) return new Blob(chunks);
-    chunks.push(value);
-    onBytes(value.length);
+    if (done) return;
+    onChunk(value);
   }
 }
 
-export function download(url: string, onBytes?: (count: number) => void): Promise<Blob> {
-  return receive(url, fetch(url), onBytes);
+export async function download(url: string): Promise<Blob> {
+  const chunks: BlobPart[] = [];
+  await receive(url, fetch(url), (chunk) => chunks.push(chunk));
+  return new Blob(chunks);
 }

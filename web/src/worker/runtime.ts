@@ -81,16 +81,29 @@ async function startPython(bundles: Promise<ParsedTarFileItem[][]>, onBytes: OnB
 
 /**
  * Rejects if Pyodide's wasm fails to download or compile. Pyodide only logs that and then waits
- * for ever, and has no option to hand it the wasm, so this stands in for its one call.
+ * for ever, and has no option to hand it the wasm, so this listens in on its one call.
  */
 function watchWasm(onBytes: OnBytes): Promise<never> {
   const instantiateStreaming = WebAssembly.instantiateStreaming;
+
+  async function instantiate(request: Promise<Response>, imports?: WebAssembly.Imports) {
+    const copy = request.then((response) => response.clone());
+    const arrived = receive(wasmUrl, copy, (chunk) => onBytes(chunk.length));
+    // Streaming compiles during the download, but refuses a server's wrong media type.
+    const compiled = request.then(async (response) =>
+      response.headers.get("Content-Type") === "application/wasm"
+        ? instantiateStreaming(response, imports)
+        : WebAssembly.instantiate(await response.arrayBuffer(), imports),
+    );
+    compiled.catch(() => {}); // a failed download is the better explanation, so it goes first
+    await arrived;
+    return compiled;
+  }
+
   return new Promise((_, reject) => {
     WebAssembly.instantiateStreaming = (source, imports) => {
       WebAssembly.instantiateStreaming = instantiateStreaming;
-      const instance = receive(wasmUrl, Promise.resolve(source), onBytes).then(async (wasm) =>
-        WebAssembly.instantiate(await wasm.arrayBuffer(), imports),
-      );
+      const instance = instantiate(Promise.resolve(source), imports);
       instance.catch(reject);
       return instance;
     };
@@ -108,12 +121,20 @@ async function loadKernels() {
 }
 
 async function loadBundle(url: string, onBytes?: OnBytes): Promise<ParsedTarFileItem[]> {
-  const tar = (await download(url, onBytes)).stream().pipeThrough(new DecompressionStream("gzip"));
-  try {
-    return parseTar(await new Response(tar).arrayBuffer());
-  } catch {
+  const { readable, writable } = new DecompressionStream("gzip");
+  const gunzip = writable.getWriter();
+  const damaged = () => {
     throw new DownloadError(url, "it arrived damaged");
-  }
+  };
+  const arrived = receive(url, fetch(url), (chunk) => {
+    onBytes?.(chunk.length);
+    gunzip.write(chunk).catch(() => {}); // the reading end reports it
+  });
+  const [tar] = await Promise.all([
+    new Response(readable).arrayBuffer().catch(damaged),
+    arrived.then(() => gunzip.close().catch(damaged)),
+  ]);
+  return parseTar(tar);
 }
 
 function install(fs: PyodideAPI["FS"], files: ParsedTarFileItem[]): void {
