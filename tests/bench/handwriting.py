@@ -91,12 +91,13 @@ def numbers(digits: Sequence[Digit], length: int, rng: np.random.Generator) -> l
 
 
 def calibration_error(results: Results, bins: int = 15) -> float:
+    right = results.answers == results.expected
     which = np.minimum(results.confidence * bins, bins - 1).astype(np.intp)
-    return float(np.abs(np.bincount(which, results.confidence - results.right)).sum() / len(which))
+    return float(np.abs(np.bincount(which, results.confidence - right)).sum() / len(which))
 
 
 def line(work: str, *cells: str) -> None:
-    print(f"{work:<52}" + "".join(f"{cell:>12}" for cell in cells), flush=True)
+    print(f"{work:<52}" + "".join(f"{cell:>14}" for cell in cells), flush=True)
 
 
 def report_digits(model: Model, digits: Sequence[Digit], rng: np.random.Generator) -> None:
@@ -124,7 +125,8 @@ def report_digits(model: Model, digits: Sequence[Digit], rng: np.random.Generato
 
 
 def report_doodles(model: Model, rng: np.random.Generator) -> None:
-    for title, kinds in (("tuned on", doodles.DEVELOPMENT), ("never tuned on", doodles.REPORT)):
+    sets = {"tuned on": doodles.DEVELOPMENT, "common": doodles.COMMON, "unseen": doodles.UNSEEN}
+    for title, kinds in sets.items():
         unsure = {
             name: np.mean(
                 [not model.read_strokes(d).sure for d in doodles.draw(kind, DOODLES, rng)]
@@ -132,7 +134,7 @@ def report_doodles(model: Model, rng: np.random.Generator) -> None:
             for name, kind in kinds.items()
         }
         share = np.mean(list(unsure.values()))
-        line(f"Doodles shown as unsure, kinds {title}", f"{share:.2%}", "", "", "≥ 90%")
+        line(f"Doodles shown as unsure: kinds {title}", f"{share:.2%}", "", "", "≥ 90%")
         print("  " + ", ".join(f"{name} {share:.0%}" for name, share in unsure.items()))
 
 

@@ -1,6 +1,7 @@
-"""Model-made drawings that are no digit, in two sets of kinds.
+"""Model-made drawings that are no digit, in three sets of kinds.
 
-The thresholds of "unsure" were chosen on DEVELOPMENT. REPORT is only ever measured.
+The thresholds of "unsure" were chosen on DEVELOPMENT. COMMON holds what people try first; it set
+no threshold, but DEVELOPMENT has look-alikes of its weak spots. UNSEEN is only ever measured.
 """
 
 from collections.abc import Callable
@@ -77,6 +78,13 @@ DEVELOPMENT: dict[str, Kind] = {
     "flower": flower,
     "wheel": outline(f"{RING} / 50,0 50,100 / 0,50 100,50", f"{RING} / 20,85 50,50 80,85 / 50,0 50,50"),
     "lollipop": outline("~50,0 30,15 50,35 70,15 50,0 / 50,35 50,70 25,100 / 50,70 75,100 / 20,50 80,50"),
+    "target": outline(f"{RING} / ~50,27 27,50 50,73 73,50 50,27"),
+    "clock": outline(f"{RING} / 50,20 50,52 72,62"),
+    "button": outline(f"{RING} / 36,36 40,42 / 62,36 66,42 / 36,62 40,68 / 62,62 66,68"),
+    "at": outline("~66,36 44,32 34,54 48,68 66,44 74,68 96,50 82,12 44,0 4,30 10,80 64,98"),
+    "coil": outline("~0,80 30,60 26,20 14,50 44,80 62,50 54,20 44,50 72,80 94,50 84,20 76,50"),
+    "T": outline("0,0 80,0 / 40,0 40,100"),
+    "anchor": outline("50,0 50,100 / 25,22 75,22 / ~5,62 22,92 50,100 78,92 95,62"),
     "A": outline("0,100 40,0 80,100 / 16,62 64,62"),
     "E": outline("65,0 0,0 0,100 65,100 / 0,50 55,50"),
     "F": outline("65,0 0,0 0,100 / 0,48 50,48"),
@@ -89,7 +97,7 @@ DEVELOPMENT: dict[str, Kind] = {
     "m": outline("0,30 0,100 / ~0,55 24,32 46,48 48,100 / ~47,55 72,32 94,48 96,100"),
 }  # fmt: skip
 
-REPORT: dict[str, Kind] = {
+COMMON: dict[str, Kind] = {
     "scribble": scribble,
     "star": outline(
         "20,100 50,0 80,100 0,38 100,38 20,100",
@@ -109,6 +117,24 @@ REPORT: dict[str, Kind] = {
     "K": outline("0,0 0,100 / 62,0 2,54 66,100", "0,0 0,100 / 60,0 0,60 / 20,42 66,100"),
     "X": outline("0,0 80,100 / 80,0 0,100"),
 }
+
+UNSEEN: dict[str, Kind] = {
+    "umbrella": outline("~0,45 18,10 50,0 82,10 100,45 / 0,45 100,45 / ~50,45 50,85 40,100 30,88"),
+    "envelope": outline("0,20 100,20 100,85 0,85 0,20 50,58 100,20"),
+    "boat": outline("0,70 100,70 80,100 20,100 0,70 / 50,70 50,0 85,55 50,55"),
+    "cloud": outline("~15,75 0,58 16,42 / ~16,42 38,18 62,34 / ~62,34 94,38 100,62 82,75 / 82,75 15,75"),
+    "tree": outline("50,0 25,35 40,35 10,75 90,75 60,35 75,35 50,0 / 50,75 50,100"),
+    "cat": outline("~10,35 4,70 50,100 96,70 90,35 / 10,35 12,0 36,24 64,24 88,0 90,35"),
+    "glasses": outline("~20,35 0,52 20,70 40,52 20,35 / ~80,35 60,52 80,70 100,52 80,35 / 40,50 60,50"),
+    "crown": outline("5,90 0,20 28,55 50,10 72,55 100,20 95,90 5,90"),
+    "ladder": outline("20,0 20,100 / 70,0 70,100 / 20,20 70,20 / 20,50 70,50 / 20,80 70,80"),
+    "diamond": outline("50,0 100,50 50,100 0,50 50,0"),
+    "equals": outline("0,35 100,35 / 0,68 100,68"),
+    "pi": outline("0,10 100,10 / 30,10 22,95 / ~70,10 70,80 88,95"),
+    "P": outline("0,0 0,100 / ~0,0 45,4 58,26 40,50 0,54"),
+    "k": outline("0,0 0,100 / 48,42 2,72 52,100"),
+    "e": outline("~4,54 50,50 78,32 46,6 6,34 10,80 44,98 82,82"),
+}  # fmt: skip
 
 
 def draw(kind: Kind, count: int, rng: np.random.Generator) -> list[Drawing]:

@@ -12,6 +12,7 @@ from inkling.ink.style import measure_style
 from inkling.ink.templates import TEMPLATES
 
 ROWS_PER_DIGIT = 10
+TEMPLATES_PER_DIGIT = 8  # the commonest forms come first
 
 
 def looks_like_digits(upright: Pixels, names: Sequence[str]) -> bool:
@@ -29,11 +30,11 @@ def agreement(upright: Pixels, names: Sequence[str]) -> float:
     images = upright[np.concatenate(list(groups.values()))]
     style = measure_style(images)
 
-    digits = np.array([digit for digit, forms in TEMPLATES.items() for _ in forms])
+    digits = np.repeat(list(TEMPLATES), TEMPLATES_PER_DIGIT)
     traces = [
         trace(template, point_spacing(style))
         for forms in TEMPLATES.values()
-        for template in forms.values()
+        for template in list(forms.values())[:TEMPLATES_PER_DIGIT]
     ]
     longest = max(weights.shape[1] for _, weights in traces)
     paths = np.stack(

@@ -3,6 +3,7 @@
 A network's confidence can't tell: it must share its belief among the classes, even for a star.
 So each class gets a model of its own, independent of the network: the mean of its shapes and the
 main directions in which they vary. What those leave unexplained is a glyph's strangeness.
+Lines closer together than the shapes resolve are caught by counting them.
 """
 
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from functools import cached_property
 import numpy as np
 
 from inkling.arrays import Array, Floats, Indices, Pixels
-from inkling.ink.shapes import LENGTH, describe
+from inkling.ink.shapes import FINE, LENGTH, crossings, describe
 from inkling.ink.style import quantile
 from inkling.steps import Steps
 
@@ -24,7 +25,11 @@ MOST_DIRECTIONS = 512  # of all the classes together
 FORGIVEN = 0.9  # the share of a squared distance along the main directions that doesn't count
 HELD_OUT = 6  # one row in this many measures what is usual
 USUAL_SHARE = 0.9
-NARROWEST, WIDEST = 0.5, 20.0  # for data that never varies, and for data with one row a class
+LEAST_USUAL = 1.15  # about what MNIST's many hands give
+ROOM_WITHOUT_PEN = 1.17
+CROSSING_PIXELS = 250_000
+LEAST_BUSIEST = 3.0
+UNMEASURED = 8.0  # with one row a class
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,11 +39,21 @@ class Familiarity:
     means: Array  # (classes, LENGTH)
     directions: Array  # (classes, directions, LENGTH)
     usual: Floats  # (classes,): the squared distance that most real rows stay within
+    busiest: Floats  # a scalar: the crossings that hardly any real row exceeds
+
+    def __post_init__(self) -> None:
+        fits = self.means.shape == self.directions.shape[::2] == (*self.usual.shape, LENGTH)
+        if not (fits and self.usual.min() > 0 and self.busiest > 0):
+            raise ValueError("familiarity is out of range")
 
     def strangeness(self, shapes: Floats) -> Floats:
         """How far each shape is from the nearest class. Nine real rows in ten are below 1."""
         nearest: Floats = (_distances(shapes, *self._single) / self.usual).min(axis=1)
         return nearest
+
+    def busyness(self, upright: Pixels) -> Floats:
+        """How many lines each image has. Hardly any real row is above 1."""
+        return crossings(upright) / self.busiest
 
     @cached_property
     def _single(self) -> tuple[Floats, Floats]:
@@ -46,7 +61,11 @@ class Familiarity:
 
 
 def fit_familiarity(upright: Pixels, labels: Indices) -> Steps[Familiarity]:
-    """Learn the shapes of the classes. Rows with a negative label are left out."""
+    """Learn the shapes of the classes.
+
+    Negative labels mark generated scrawls, which are left out. They come only where every class
+    has generated pen styles too; without those, drawings get more room to differ from the data.
+    """
     classes = [np.flatnonzero(labels == label) for label in range(labels.max() + 1)]
     classes = [rows for rows in classes if len(rows)]
     most = min(MOST_ROWS, MOST_PIXELS // upright[0].size) // len(classes)
@@ -66,7 +85,13 @@ def fit_familiarity(upright: Pixels, labels: Indices) -> Steps[Familiarity]:
         found = _main_directions(shapes[~held_out] - means[index], rank)
         directions[index, : len(found)] = found
         misses.append(_distances(shapes[held_out], means[[index]], directions[[index]])[:, 0])
-    return Familiarity(means.astype(np.float16), directions.astype(np.float16), _usual(misses))
+    usual = np.maximum(_usual(misses), _least_usual(upright))
+    if labels.min() >= 0:
+        usual *= ROOM_WITHOUT_PEN
+    yield 1
+    lines = crossings(upright[_spread(np.concatenate(classes), CROSSING_PIXELS // upright[0].size)])
+    busiest = np.array(max(quantile(lines, 0.98), LEAST_BUSIEST), np.float32)
+    return Familiarity(means.astype(np.float16), directions.astype(np.float16), usual, busiest)
 
 
 def _spread(rows: Array, most: int) -> Array:
@@ -97,9 +122,15 @@ def _usual(misses: list[Floats]) -> Floats:
     """Each class's scale, from its held-out rows. They are few, so it leans on the other classes'."""
     counts = np.array([len(own) for own in misses])
     if not counts.any():
-        return np.full(len(misses), WIDEST, np.float32)
+        return np.full(len(misses), UNMEASURED, np.float32)
     pooled = np.concatenate(misses)
     scales = np.sqrt((np.array([own.sum() for own in misses]) + 3 * pooled.mean()) / (counts + 3))
     scales = np.maximum(scales, 1e-3)
     usual: Floats = scales * quantile(pooled / scales.repeat(counts), USUAL_SHARE)
-    return np.maximum(usual, NARROWEST).astype(np.float32)
+    return usual.astype(np.float32)
+
+
+def _least_usual(upright: Pixels) -> float:
+    """Fonts, or a few writers, vary less than those who will draw. Coarse pixels add to that."""
+    contrast = max(int(np.ptp(_spread(upright, 64))), 1) / 255
+    return float(LEAST_USUAL * contrast * max(1, FINE / upright.shape[1]) ** 0.3)

@@ -8,8 +8,8 @@ from inkling.arrays import Floats
 from inkling.ink.curves import at_stations, even_stations, spline_weights
 
 GRID = 100  # the height of a template
-POINT_JITTER = 3.0
-BEND = 0.16
+POINT_JITTER = 5.0
+BEND = 0.22
 SLANT = 0.2
 TURN = 0.08
 STRETCH = 0.2
@@ -54,10 +54,15 @@ def scrawl(count: int, spacing: float, rng: "np.random.Generator") -> Floats:
     """Paths (count, 2, points) of strokes through random points, some straight, some curved."""
     strokes = int(rng.choice(STROKE_COUNTS))
     points = int(4 / spacing / strokes**0.5)
+    tidy = rng.random() < 0.5
     parts = []
     for _ in range(strokes):
         stops = int(rng.integers(4, 10) if strokes == 1 else rng.choice(STOP_COUNTS))
+        places = rng.random((count, 2, stops), np.float32)
+        if tidy:  # people favour level and upright lines, so hop between the cells of a 3 × 3 grid
+            hops = rng.integers(1, 9, (count, stops)).cumsum(axis=1) + rng.integers(9)
+            places = 0.2 * places + np.stack(np.divmod(hops % 9, 3), axis=1, dtype=np.float32) / 2
         weights = spline_weights(stops) if rng.random() < 0.5 else np.eye(stops, dtype=np.float32)
         stations = np.linspace(0, len(weights) - 1, points, dtype=np.float32)
-        parts.append(rng.random((count, 2, stops), np.float32) @ at_stations(weights, stations).T)
+        parts.append(places @ at_stations(weights, stations).T)
     return np.concatenate(parts, axis=2)

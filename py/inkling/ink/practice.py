@@ -13,10 +13,10 @@ from inkling.ink.templates import TEMPLATES
 from inkling.steps import Steps
 
 NO_CLASS = -1
-DIGIT_SHARE = 0.12  # generated rows per real row
+DIGIT_SHARE = 0.15  # generated rows per real row
 SCRAWL_SHARE = 0.05
-FEWEST_ROWS = 2_000  # smaller data gets as many generated rows as this would
-MOST_PIXELS = 42_000 * 28 * 28  # and larger data as many as this would, but repeated
+SMALL_DATA = 20_000  # rows; less data gets a larger share, or some styles would barely occur
+MOST_PIXELS = 42_000 * 28 * 28  # more data gets the same generated rows several times
 SCRAWLS_PER_STEP = 25
 
 
@@ -27,7 +27,7 @@ def practice_images(
     digits = [label for label, name in enumerate(classes) if name in TEMPLATES]
     if not digits:
         return np.zeros((0, side, side), np.uint8), np.zeros(0, np.intp)
-    rows = max(rows, FEWEST_ROWS)
+    rows = max(rows, min(20 * (rows + 100), SMALL_DATA))
     repeats = math.ceil(rows * side**2 / MOST_PIXELS)
     rows //= repeats
 

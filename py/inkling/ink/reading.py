@@ -12,9 +12,12 @@ from inkling.ink.lessons import Lessons
 from inkling.ink.shapes import describe
 from inkling.ink.style import InkStyle
 
-MOST_STRANGENESS = 1.33
-HESITATION_WEIGHT = 0.45  # in strangeness
+HESITATION_WEIGHT = 0.6
+# Past any one of these, a glyph is unsure.
+MOST_ODDNESS = 1.27
 MOST_HESITATION = 0.62
+MOST_BUSYNESS = 1.15
+
 TRUST_IN_LESSONS = 0.9
 
 
@@ -100,9 +103,12 @@ class Reader:
         probabilities = np.array(self.classify(images))
         shapes = describe(images)
         # From 0 for certainty to 1 for no preference at all.
-        hesitation = (1 - probabilities.max(axis=1)) / (1 - 1 / len(self.classes))
-        strangeness = self.familiarity.strangeness(shapes) + HESITATION_WEIGHT * hesitation
-        doubts = np.maximum(strangeness / MOST_STRANGENESS, hesitation / MOST_HESITATION)
+        hesitation = (1 - probabilities.max(axis=1)).clip(0) / (1 - 1 / len(self.classes))
+        # The root lets the step from 99.9% to 95% count, which is where doodles differ from digits.
+        oddness = self.familiarity.strangeness(shapes) + HESITATION_WEIGHT * hesitation**0.4
+        busyness = self.familiarity.busyness(images)
+        doubts = np.maximum(oddness / MOST_ODDNESS, hesitation / MOST_HESITATION)
+        doubts = np.maximum(doubts, (busyness - 1) / (MOST_BUSYNESS - 1))
         if self.lessons is not None:
             taught = self.lessons.recall(shapes)
             rows = np.flatnonzero(taught >= 0)

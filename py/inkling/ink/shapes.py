@@ -32,6 +32,14 @@ def describe(upright: Pixels) -> Floats:
     return np.sqrt(_resize(edges, ZONES)).reshape(len(upright), LENGTH)
 
 
+def crossings(upright: Pixels) -> Floats:
+    """The most lines that a row of pixels crosses, averaged with the same for a column."""
+    ink = np.pad(upright / np.float32(255), ((0, 0), (1, 1), (1, 1)))
+    down, across = (np.abs(np.diff(ink, axis=axis)).sum(axis=axis).max(axis=1) for axis in (1, 2))
+    lines: Floats = (down + across) / 4
+    return lines
+
+
 def likeness(shapes: Floats, others: Floats) -> Floats:
     """The cosine between each shape and each other one: 1 for the same, 0 for nothing shared."""
     sizes = np.outer(np.linalg.norm(shapes, axis=1), np.linalg.norm(others, axis=1))

@@ -24,6 +24,11 @@ class InkStyle:
     paper: float = 0.0  # the grey of the background
     peak: float = 255.0  # the grey of full ink
 
+    def __post_init__(self) -> None:
+        lengths = (self.box, self.widest, self.width, self.softness)
+        if not (min(lengths) > 0 and max(lengths) <= 64 and 0 <= self.paper < self.peak <= 255):
+            raise ValueError("the ink style is out of range")
+
     def shade(self, coverage: Floats) -> Pixels:
         """Turn ink coverage from 0 to 1 into the data's greys."""
         return (coverage * (self.peak - self.paper) + (self.paper + 0.5)).astype(np.uint8)
