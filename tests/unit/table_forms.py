@@ -1,15 +1,18 @@
-"""Writes a dataset in the forms that people's files come in, without Inkling's help."""
+"""Writes a dataset in the forms that people's files come in, and reads it back."""
 
 import gzip
 import io
 import struct
 import zipfile
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from inkling.data.corrections import Corrections
 from inkling.data.reader import read
+from inkling.ink.practice import practice_images
+from inkling.ink.style import measure_style
 from inkling.steps import finish
 
 HEADERS = {
@@ -121,6 +124,17 @@ def blobs(rows, side=8, seed=0, spelling="plain"):
     images[:, 3, 3] = 255
     levels = {"binary": 1, "sixteen": 16}.get(spelling, 255)
     return (np.round(images / 255 * levels) * 255 / levels + 0.5).astype(np.uint8)
+
+
+@cache
+def generated_digits(per_class):
+    """Images of 28 × 28 that look handwritten, and their labels."""
+    bar = np.zeros((1, 28, 28), np.uint8)
+    bar[:, 4:24, 13:16] = 255
+    digits, rng = tuple("0123456789"), np.random.default_rng(0)
+    images, labels = finish(practice_images(digits, measure_style(bar), 28, 1000, rng))
+    rows = np.stack([np.flatnonzero(labels == digit)[:per_class] for digit in range(10)], 1).ravel()
+    return images[rows], [digits[label] for label in labels[rows]]
 
 
 def zipped(members, compression=zipfile.ZIP_DEFLATED):

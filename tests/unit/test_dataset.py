@@ -6,14 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from table_forms import Form, blobs, load
+from table_forms import Form, blobs, generated_digits, load
 
 from inkling.data import stored
 from inkling.data.dataset import Conventions, Dataset
 from inkling.errors import InklingError
-from inkling.ink.practice import practice_images
-from inkling.ink.style import measure_style
-from inkling.steps import finish
 
 IMAGES = blobs(20, side=9)
 LABELS = [str(row % 4) for row in range(20)]
@@ -76,24 +73,12 @@ def test_a_damaged_or_newer_stored_dataset_is_refused():
 
 @pytest.mark.parametrize("dark_on_light", [False, True])
 @pytest.mark.parametrize("transposed", [False, True])
-def test_digits_are_found_upright_however_they_are_stored(sample, dark_on_light, transposed):
-    images, labels = sample
+def test_digits_are_found_upright_however_they_are_stored(dark_on_light, transposed):
+    images, labels = generated_digits(per_class=10)
     conventions = Conventions(255, dark_on_light, transposed)
     dataset = load(Form().write(conventions.upright(images), labels))
     assert dataset.conventions == conventions
     assert np.array_equal(dataset.upright(slice(None)), images)
-
-
-@pytest.fixture(scope="module")
-def sample():
-    bar = np.zeros((1, 28, 28), np.uint8)
-    bar[:, 4:24, 13:16] = 255
-    steps = practice_images(
-        tuple("0123456789"), measure_style(bar), 28, 1000, np.random.default_rng(0)
-    )
-    images, labels = finish(steps)
-    rows = np.concatenate([np.flatnonzero(labels == digit)[:10] for digit in range(10)])
-    return images[rows], [str(label) for label in labels[rows]]
 
 
 def test_the_user_has_the_last_word_on_polarity_and_orientation():
