@@ -6,6 +6,7 @@ import { change } from "./change";
 import { answering, live, liveMoment } from "./models";
 import { dismissError, report } from "./notices";
 import { decodePicture, type Picture } from "./picture";
+import { ready } from "./runtime";
 
 /** Strokes are in a square of this side, whatever size the pad has on screen. */
 export const PAD_SIDE = 500;
@@ -100,7 +101,7 @@ export async function readPicture(file: File): Promise<void> {
 export function watchDrawing(): void {
   effect(() => {
     // A run that has only just begun has no weights of its own to ask.
-    if (answering.value instanceof Blob) untracked(outdate);
+    if (ready.value && answering.value !== "run") untracked(outdate);
   });
   // The weights move on during a run: the answer follows, without going back to pending.
   liveMoment.subscribe(() => {
@@ -126,7 +127,7 @@ function outdate(): void {
 }
 
 function askForAnswer(): void {
-  if (!answering.peek()) return;
+  if (!ready.peek()) return;
   askAgain = requests >= MOST_REQUESTS;
   if (askAgain) return;
   const asked = version;

@@ -1,5 +1,5 @@
 // Starting Python, bringing back what was stored, and doing both again after a crash.
-import { ask, Interrupted, startPython } from "../bridge/python";
+import { ask, Interrupted, Refusal, startPython } from "../bridge/python";
 import { openStorage } from "../storage/store";
 import { fetchStarterModel } from "./bundled";
 import { change } from "./change";
@@ -46,8 +46,11 @@ async function start(careful = false): Promise<void> {
   try {
     await startPython(onProgress, onCrash);
     await storage;
-    // A first visit needs the starter; if it doesn't arrive, start-up has failed.
-    await restoreModel();
+    // A starter that doesn't arrive is worth a new start. One that is damaged is done without.
+    await restoreModel().catch((error: unknown) => {
+      if (!(error instanceof Refusal)) throw error;
+      report(`The starter model could not be opened, so train a model first. ${error.message}`);
+    });
     await restoreData().catch(reportUnlessCrash);
     await restoreRun(!careful).catch(reportUnlessCrash);
     change(() => {
