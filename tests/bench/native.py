@@ -4,6 +4,7 @@ python tests/bench/native.py train.csv holdout.csv
 """
 
 import argparse
+import compileall
 import json
 import subprocess
 import sys
@@ -172,6 +173,7 @@ def quick(path, train, holdout, model_file, rounds):
 
 
 def start_up(holdout, model_file, rounds):
+    compileall.compile_dir(Path(inkling.__file__).parents[1], quiet=1)  # as pip does
     picture = model_file.with_name("digit.png")
     Image.fromarray(~holdout.images[0]).resize((280, 280)).save(picture)
     jobs = {

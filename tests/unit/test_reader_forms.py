@@ -118,6 +118,12 @@ def test_a_sorted_headerless_file_with_ink_in_its_corners(label_last):
     assert names_of(dataset) == labels
 
 
+@pytest.mark.parametrize("label_last", [False, True])
+def test_a_headerless_test_file_of_one_row(label_last):
+    file = Form(header="none", label_last=label_last).write(IMAGES[:1], ["7"])
+    assert names_of(load(file, like=Conventions())) == ["7"]
+
+
 def test_256_classes_in_turn_are_not_taken_for_an_index():
     labels = [str(row % 256) for row in range(300)]
     dataset = load(Form(header="none").write(blobs(300), labels))

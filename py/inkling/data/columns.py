@@ -83,14 +83,15 @@ def _label_score(column: Counter[str], neighbour: Counter[str]) -> float:
     values, beside = _values(column), _values(neighbour)
     if values.total() < column.total() / 2:  # mostly words
         return 2
-    if len(values) < 2 or len(values) > limits.MOST_CLASSES or any(value % 1 for value in values):
+    if len(values) > limits.MOST_CLASSES or any(value % 1 for value in values):
         return 0
     gap = widest = 0.0
     own, other = values.total(), max(beside.total(), 1)
     for value in sorted(values.keys() | beside.keys()):
         gap += values[value] / own - beside[value] / other
         widest = max(widest, abs(gap))
-    return max(widest, 0.01)
+    # A constant is the label only of a file with one class, so it never gives a clear lead.
+    return max(widest, 0.01) if len(values) > 1 else 0.4 * widest
 
 
 def _values(cells: Counter[str]) -> Counter[float]:
