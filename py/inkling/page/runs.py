@@ -6,6 +6,7 @@ from typing import Any
 
 from inkling.data import stored
 from inkling.data.dataset import Dataset
+from inkling.errors import InklingError
 from inkling.page import models
 from inkling.page.drawing import as_dataset
 from inkling.page.files import Upload, open_upload, read_whole
@@ -15,10 +16,6 @@ from inkling.settings import resolve
 from inkling.steps import Steps
 from inkling.training import Run, checkpoints
 from inkling.training.run import Point
-
-
-def warm_up(_: Session) -> None:
-    """Asking for this imports the trainer, in an idle moment and not at the click on Train."""
 
 
 def begin(
@@ -78,7 +75,8 @@ def end(session: Session) -> None:
 
 
 def _run(session: Session) -> Run:
-    assert session.run is not None
+    if session.run is None:
+        raise InklingError("No run is under way.")
     return session.run
 
 

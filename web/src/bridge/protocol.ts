@@ -102,6 +102,10 @@ export interface Progress {
   curves: Curves;
 }
 
+export interface Trained extends ModelFile {
+  progress: Progress;
+}
+
 /** The data of a run: the loaded data, unless a stored `file` is given. */
 export interface RunData {
   orientation: Orientation;
@@ -180,6 +184,8 @@ export type ReviewSource = "validation" | "test";
  * with `activate`, which the page sends in the very task that shows it, so the two always agree.
  */
 export interface Requests {
+  "idle.warm_up": () => undefined;
+
   "planning.form": () => SettingsForm;
   "planning.preview": (overrides: Overrides) => Plan;
 
@@ -192,10 +198,9 @@ export interface Requests {
   "models.activate": (id: string) => undefined;
   "models.onnx": () => Blob;
 
-  "runs.warm_up": () => undefined;
   "runs.begin": (data: RunData, overrides: Overrides, drawings: Drawing[]) => Progress;
   "runs.resume": (data: RunData, checkpoint: Blob) => Progress;
-  "runs.train": (id: string) => ModelFile & { progress: Progress };
+  "runs.train": (id: string) => Trained;
   "runs.progress": () => Progress;
   "runs.checkpoint": () => { progress: Progress; file: Blob };
   "runs.model_so_far": (id: string) => ModelFile | undefined;

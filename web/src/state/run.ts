@@ -1,6 +1,6 @@
 // A training run, from the click on Train to its saved model.
 import { computed, signal } from "@preact/signals";
-import type { ModelFile, Progress } from "../bridge/protocol";
+import type { ModelFile, Progress, Trained } from "../bridge/protocol";
 import { ask, Interrupted, job } from "../bridge/python";
 import { newId, type ModelRecord, type RunRecord } from "../storage/records";
 import { find, forget, keep, stored } from "../storage/store";
@@ -20,7 +20,7 @@ export const shownRun = signal<RunRecord>();
 
 let stopper = new AbortController();
 /** A stopped run saves its model after it shows as stopped. The next one waits for that. */
-let lastRun = Promise.resolve();
+let lastRun: Promise<void> | undefined;
 
 export function train(): void {
   if (running.peek()) return;
@@ -74,28 +74,39 @@ export async function restoreRun(recoverModel: boolean): Promise<void> {
 
 function launch(record: RunRecord): void {
   stopper = new AbortController();
-  void keep({ runs: record });
   change(() => {
     dismissError();
     shownRun.value = record;
     stopping.value = false;
-    live.value = true;
     runState.value = "running";
+    live.value = true;
+    // Inside the change, so that Python is at work while the page is drawn.
+    const mine = conduct(record, stopper.signal, lastRun).finally(() => {
+      if (lastRun === mine) lastRun = undefined;
+    });
+    lastRun = mine;
+    void keep({ runs: record });
   });
-  lastRun = conduct(record, stopper.signal, lastRun);
 }
 
-async function conduct(first: RunRecord, stopped: AbortSignal, earlier: Promise<void>) {
+async function conduct(first: RunRecord, stopped: AbortSignal, earlier?: Promise<void>) {
   const run = new RunTracker(first, shownRun);
   let begun = false;
-  await earlier;
-  live.value = true;
+  if (earlier) await earlier.then(() => (live.value = true));
   try {
-    run.update(await begin(first));
+    // Both requests go at once. If the first is refused, so is the second.
+    const beginning = begin(first);
+    const options = { signal: stopped, onProgress: () => run.tick() };
+    const training = Promise.allSettled([job(options, "runs.train", first.id)]);
+    run.update(await beginning);
     begun = true;
     void own(first.id);
     void keep({ runs: run.record });
-    await trainUntil(stopped, run);
+
+    const [outcome] = await training;
+    if (outcome.status === "fulfilled") await finish(run, outcome.value);
+    else if (stopped.aborted && outcome.reason instanceof Interrupted) await halt(run);
+    else throw outcome.reason;
   } catch (error) {
     run.close();
     const crashed = error instanceof Interrupted;
@@ -112,30 +123,15 @@ async function conduct(first: RunRecord, stopped: AbortSignal, earlier: Promise<
   await ask("runs.end").catch(report);
 }
 
-async function trainUntil(stopped: AbortSignal, run: RunTracker): Promise<void> {
-  const options = { signal: stopped, onProgress: () => run.tick() };
-  const trained = await job(options, "runs.train", run.record.id).catch((error: unknown) => {
-    if (!(error instanceof Interrupted && stopped.aborted)) throw error;
-  });
-  if (trained) {
-    const { progress, ...model } = trained;
-    run.update(progress);
-    run.close();
-    await finish(run, model);
-  } else {
-    await run.checkpoint();
-    run.close();
-    await halt(run.record);
-  }
-}
-
 function begin(record: RunRecord): Promise<Progress> {
   const checkpoint = record.resume?.checkpoint;
   if (checkpoint) return ask("runs.resume", dataOf(record), checkpoint);
   return ask("runs.begin", dataOf(record), record.overrides, stored.drawings.peek());
 }
 
-async function finish(run: RunTracker, trained: ModelFile): Promise<void> {
+async function finish(run: RunTracker, { progress, ...trained }: Trained): Promise<void> {
+  run.update(progress);
+  run.close();
   const record = ended(run.record, "done", trained);
   const model = await saveModel({ ...record, resume: undefined }, trained);
   change(() => {
@@ -146,9 +142,11 @@ async function finish(run: RunTracker, trained: ModelFile): Promise<void> {
   void retire();
 }
 
-async function halt(record: RunRecord): Promise<void> {
+async function halt(run: RunTracker): Promise<void> {
+  await run.checkpoint();
+  run.close();
   change(() => (runState.value = "stopped"));
-  await saveSoFar(record);
+  await saveSoFar(run.record);
   if (!running.peek()) change(() => (live.value = false));
 }
 

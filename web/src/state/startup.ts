@@ -58,7 +58,7 @@ async function start(careful = false): Promise<void> {
       if (errorMessage.peek() === failure) errorMessage.value = "";
     });
     retryIn = RETRY_MS.first;
-    ask("runs.warm_up").catch(report);
+    ask("idle.warm_up").catch(report);
   } catch (error) {
     if (error instanceof Interrupted) return;
     giveUp(messageOf(error));

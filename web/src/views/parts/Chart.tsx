@@ -31,7 +31,7 @@ export function Chart({ title, lines, end, shares = false }: Props) {
     const element = frame.current;
     if (!element) return;
     const measure = () => ({ width: element.clientWidth, height: element.clientHeight });
-    const made = new uPlot({ ...measure(), ...options(lines, end, shares) }, join(lines), element);
+    const made = new uPlot({ ...measure(), ...options(lines, shares) }, join(lines, end), element);
     const observer = new ResizeObserver(() => made.setSize(measure()));
     observer.observe(element);
     plot.current = made;
@@ -39,10 +39,10 @@ export function Chart({ title, lines, end, shares = false }: Props) {
       observer.disconnect();
       made.destroy();
     };
-  }, [colours, end, shares, lines.map((line) => line.style).join()]);
+  }, [colours, shares, lines.map((line) => line.style).join()]);
 
   const points = lines.map((line) => `${line.label}:${line.x.length}:${line.y.at(-1)}`).join();
-  useLayoutEffect(() => plot.current?.setData(join(lines)), [points]);
+  useLayoutEffect(() => plot.current?.setData(join(lines, end)), [points, end]);
 
   return (
     <figure class="chart">
@@ -73,11 +73,12 @@ function look(style: number) {
   return { stroke: series[style % series.length], dash: DASHES[style % DASHES.length] };
 }
 
-function join(lines: Line[]): uPlot.AlignedData {
-  return lines.length > 0 ? uPlot.join(lines.map(({ x, y }) => [x, y])) : [[]];
+/** One table for all the lines. A table of no line at all stretches the axis from 0 to `end`. */
+function join(lines: Line[], end: number): uPlot.AlignedData {
+  return uPlot.join([[[0, end]], ...lines.map(({ x, y }): uPlot.AlignedData => [x, y])]);
 }
 
-function options(lines: Line[], end: number, shares: boolean) {
+function options(lines: Line[], shares: boolean) {
   const { muted, grid } = palette.value;
   const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
   const axis = {
@@ -92,7 +93,7 @@ function options(lines: Line[], end: number, shares: boolean) {
     cursor: { show: false },
     padding: [0.5 * rem, 0.9 * rem, 0, 0],
     scales: {
-      x: { time: false, range: [0, end] },
+      x: { time: false },
       y: {
         range: (_, low, high) =>
           shares ? [Math.min(0.98, (low ?? 0) - 0.002), 1] : [0, 1.05 * (high || 1)],

@@ -1,0 +1,18 @@
+"""Work for the idle moment after start-up."""
+
+import gc
+from importlib import import_module
+
+from inkling.page.session import Session
+from inkling.steps import Steps
+
+# In the order that a visitor needs them.
+MODULES = ("page.drawing", "data.reader", "page.runs", "page.scoring")
+
+
+def warm_up(_: Session) -> Steps[None]:
+    """Import now what would otherwise delay the first drawing, file or run."""
+    for done, module in enumerate(MODULES, 1):
+        import_module(f"inkling.{module}")
+        yield done / len(MODULES)
+    gc.freeze()  # modules are never garbage, so later collections need not walk them
