@@ -3,8 +3,8 @@
     python tests/bench/handwriting.py MODEL.npz pen-strokes.json.gz holdout.csv
 
 The strokes are UCI's Pen-Based Recognition of Handwritten Digits (Alpaydin and Alimoglu), as a
-list of {label, writer, strokes}. Inkling's thresholds were chosen on the first, third, fifth...
-of its writers; the others are only ever measured.
+list of {label, writer, strokes}. Inkling's templates and thresholds were chosen on three
+writers in four; every fourth is only ever measured.
 """
 
 import argparse
@@ -101,17 +101,17 @@ def line(work: str, *cells: str) -> None:
 
 
 def report_digits(model: Model, digits: Sequence[Digit], rng: np.random.Generator) -> None:
-    tuning = sorted({digit.writer for digit in digits})[::2]
+    unseen = sorted({digit.writer for digit in digits})[3::4]
 
     def shares(work: str, rows: Sequence[Digit], hits: Sequence[bool], target: str) -> None:
-        tuned, hit = np.isin([row.writer for row in rows], tuning), np.array(hits)
+        tuned, hit = ~np.isin([row.writer for row in rows], unseen), np.array(hits)
         line(work, *(f"{part.mean():.2%}" for part in (hit, hit[tuned], hit[~tuned])), target)
 
     def accuracy(work: str, rows: Sequence[Digit], target: str) -> None:
         hits = [model.read_strokes(row.strokes).label == row.label for row in rows]
         shares(work, rows, hits, target)
 
-    line("Writers", "all", "tuned on", "others", "target")
+    line("Writers", "all", "tuned on", "unseen", "target")
     readings = [model.read_strokes(digit.strokes) for digit in digits]
     right = [r.label == digit.label for r, digit in zip(readings, digits, strict=True)]
     shares("Digits read right", digits, right, "≥ 98.0/98.5%")

@@ -46,7 +46,8 @@ def even_stations(path: Floats, spacing: float) -> Floats:
     travelled = np.concatenate([[0], lengths(path).cumsum()])
     count = int(travelled[-1] / spacing) + 2
     wanted = np.arange(count) * (travelled[-1] / (count - 1))
-    return np.interp(wanted, travelled, np.arange(len(path))).astype(np.float32)
+    stations: Floats = np.interp(wanted, travelled, np.arange(len(path))).astype(np.float32)
+    return stations
 
 
 def at_stations(rows: Floats, stations: Floats) -> Floats:

@@ -119,7 +119,7 @@ def _distances(shapes: Floats, means: Floats, directions: Floats) -> Floats:
 
 
 def _usual(misses: list[Floats]) -> Floats:
-    """Each class's scale, from its held-out rows. They are few, so it leans on the other classes'."""
+    """Each class's scale, from its held-out rows. They are few, so it leans on the rest."""
     counts = np.array([len(own) for own in misses])
     if not counts.any():
         return np.full(len(misses), UNMEASURED, np.float32)

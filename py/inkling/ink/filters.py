@@ -24,7 +24,7 @@ def enlarge(image: Floats, times: int) -> Floats:
 
 
 def dilate(image: Floats, radius: int) -> Floats:
-    """The maximum over a square around each pixel, in a number of passes logarithmic in its size."""
+    """The maximum over a square around each pixel. Each pass doubles the span covered."""
     for _ in range(2):
         image = np.pad(image, ((radius, radius), (0, 0)), mode="edge")
         covered = 1

@@ -39,7 +39,7 @@ SHORTNESS_COST = 10.0
 
 
 def without_strays(pieces: Sequence[Floats], accents: bool) -> list[int]:
-    """The pieces that belong to the writing. With `accents`, a dot near a glyph does, as on an i."""
+    """The pieces that belong to the writing. `accents` keeps a dot near a glyph, as on an i."""
     low = np.array([piece.min(axis=0) for piece in pieces])
     high = np.array([piece.max(axis=0) for piece in pieces])
     sizes = (high - low).max(axis=1)

@@ -8,7 +8,7 @@ from inkling.arrays import Floats
 from inkling.ink.curves import at_stations, even_stations, spline_weights
 
 GRID = 100  # the height of a template
-POINT_JITTER = 5.0
+POINT_JITTER = 5.5
 BEND = 0.22
 SLANT = 0.2
 TURN = 0.08
@@ -47,7 +47,8 @@ def write(template: str, count: int, spacing: float, rng: "np.random.Generator")
     points[:, 0] *= np.exp(normal(STRETCH, 1))
     points[:, 0] -= (normal(SLANT, 1) + 0.05) * points[:, 1]
     points[:, 1] += normal(TURN, 1) * points[:, 0]
-    return points @ weights
+    paths: Floats = points @ weights
+    return paths
 
 
 def scrawl(count: int, spacing: float, rng: "np.random.Generator") -> Floats:

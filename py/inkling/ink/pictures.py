@@ -6,18 +6,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from inkling.arrays import Floats, Indices, Pixels
+from inkling.arrays import Array, Floats, Indices, Pixels
 from inkling.errors import InklingError
 from inkling.ink.filters import area_weights, close, dilate, enlarge, label_patches, shrink
 from inkling.ink.style import InkStyle, quantile, stroke_widths
 
 WORKING_SIDE = 320
-SMALLEST_SIDE = 96
+SMALLEST_SIDE = 96  # at work; smaller pictures are enlarged
+FEWEST_PIXELS = 8
 MOST_PATCHES = 64
 LUMA = np.array([0.299, 0.587, 0.114], np.float32) / 255
 FAINTEST = 0.07  # the least contrast that counts as ink
-FAINT_INK, STRONG_INK = 0.2, 0.45  # as shares of the strongest contrast
+FAINT_INK, STRONG_INK, FULL_INK = 0.2, 0.45, 0.65  # as shares of the strongest contrast
 GAP = 0.02  # of the picture's side
+WIDEST_STROKE = 0.2  # likewise
+EVEN_LIGHT = 0.1  # the most that the paper's brightness varies without a shadow
+GRAIN_PEAKS = 5  # noise reaches this many times its usual contrast
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,12 +58,16 @@ def find_ink(rgba: Pixels) -> PictureInk:
     """Separate the writing from the background, or say that there is none."""
     if rgba.ndim != 3 or rgba.shape[2] != 4 or not rgba.size:
         raise InklingError("A picture must be an array of height × width × 4 RGBA values.")
+    if max(rgba.shape[:2]) < FEWEST_PIXELS:
+        raise InklingError(
+            f"This picture is too small to read: it needs {FEWEST_PIXELS} pixels a side."
+        )
     grey, zoom = _working_grey(rgba)
     contrast = _contrast(grey)
     # A few pixels of glare or dirt must not set the scale.
     strongest = quantile(contrast, 1 - min(0.01, 20 / contrast.size))
-    grain = quantile(contrast, 0.35)
-    if strongest < max(FAINTEST, 3 * grain):
+    grain = quantile(contrast, 0.3)
+    if strongest < FAINTEST + min(GRAIN_PEAKS * grain, grain + 0.2):
         raise InklingError("No writing was found in this picture: nothing stands out in it.")
     level = (contrast - grain) / (strongest - grain)
 
@@ -67,7 +75,7 @@ def find_ink(rgba: Pixels) -> PictureInk:
     reach = max(1, round(GAP * max(level.shape)))
     inked = (level >= FAINT_INK) & (dilate(level, reach) >= STRONG_INK)
     owners = label_patches(dilate(inked.astype(np.float32), 1) > 0)
-    strength = np.clip((level - FAINT_INK) / (STRONG_INK - FAINT_INK + 0.2), 0.02, 1) * inked
+    strength = np.interp(level, (FAINT_INK, FULL_INK), (0.02, 1)).astype(np.float32) * inked
     patches = _writing(owners, np.bincount(owners[inked]))
     points, owner = np.argwhere(inked)[:, ::-1].astype(np.float32), owners[inked]
     return PictureInk(strength, owners, patches, [points[owner == p] for p in patches], zoom)
@@ -76,7 +84,7 @@ def find_ink(rgba: Pixels) -> PictureInk:
 def _writing(owners: Indices, areas: Indices) -> list[int]:
     """The largest patches, less those along a side of the picture: the table beyond the paper."""
     patches = [int(patch) for patch in np.argsort(-areas)[:MOST_PATCHES] if areas[patch]]
-    sides = (owners[0], owners[-1], owners[:, 0], owners[:, -1])
+    sides = _sides(owners)
     inner = [patch for patch in patches if all((side == patch).mean() < 0.5 for side in sides)]
     return inner if inner and areas[inner[0]] >= 30 else patches
 
@@ -93,37 +101,51 @@ def _working_grey(rgba: Pixels) -> tuple[Floats, float]:
 
 def _grey(rgba: Floats) -> Floats:
     """Brightness from 0 to 1, with the transparent parts as background."""
-    grey, alpha = rgba[..., :3] @ LUMA, rgba[..., 3] / 255
+    grey: Floats = rgba[..., :3] @ LUMA
+    alpha: Floats = rgba[..., 3] * np.float32(1 / 255)
     solid = alpha > alpha.max() / 2
     if not solid.any():
         return alpha
     is_card = solid.sum() > 0.75 * solid.any(axis=0).sum() * solid.any(axis=1).sum()
     if not is_card or np.ptp(grey[solid]) < FAINTEST:
         return alpha  # what is not transparent is the ink, in whichever colour
-    blended: Floats = grey * alpha + quantile(grey[solid]) * (1 - alpha)
-    return blended
+    grey += (grey - quantile(grey[solid])) * (alpha - 1)
+    return grey
 
 
 def _contrast(grey: Floats) -> Floats:
     """How far each pixel stands out from the paper around it."""
-    frame = np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1]])
-    plain = quantile(frame)
-    if (np.abs(frame - plain) < 0.02).mean() > 0.9 and (np.abs(grey - plain) < 0.02).mean() > 0.4:
-        return np.abs(grey - plain)
+    plain = quantile(grey)
+    apart: Floats = np.abs(grey - plain)
+    if (np.concatenate(_sides(apart)) < 0.02).mean() > 0.9:
+        return apart  # one colour all round, so even a solid shape is ink
 
     # Try both polarities. Wiping off the true ink leaves the smoother paper.
-    radius = max(grey.shape) // 10
-
-    def roughness(view: Floats, paper: Floats) -> float:
-        edges = np.abs(np.diff(paper, axis=0)).sum() + np.abs(np.diff(paper, axis=1)).sum()
-        return float(edges + (paper - view).sum() / (2 * radius))
-
-    view, paper = min(
-        ((view, close(view, radius)) for view in (grey, 1 - grey)),
-        key=lambda pair: roughness(*pair),
-    )
+    candidates = [(view, _paper(view)) for view in (grey, 1 - grey)]
+    view, paper = min(candidates, key=lambda candidate: _roughness(*candidate))
     # A shadow dims ink and paper by the same factor.
-    return (paper - view) / np.maximum(paper, 0.15)
+    contrast: Floats = (paper - view) / np.maximum(paper, 0.15)
+    return contrast
+
+
+def _paper(view: Floats) -> Floats:
+    """The picture without its dark strokes."""
+    radius = round(WIDEST_STROKE * max(view.shape) / 2)
+    paper = close(view, radius)
+    if np.ptp(paper) < EVEN_LIGHT:
+        return paper
+    # Whatever is dark at the border goes on beyond it: the tip of a shadow is no stroke.
+    return close(np.pad(view, radius, mode="edge"), radius)[radius:-radius, radius:-radius]
+
+
+def _roughness(view: Floats, paper: Floats) -> float:
+    """The paper's edges, and to settle a tie, the ink's area in the same unit."""
+    edges = np.abs(np.diff(paper, axis=0)).sum() + np.abs(np.diff(paper, axis=1)).sum()
+    return float(edges + (paper - view).sum() / (WIDEST_STROKE * max(view.shape)))
+
+
+def _sides(image: Array) -> list[Array]:
+    return [image[0], image[-1], image[:, 0], image[:, -1]]
 
 
 def _fit(mass: Floats, scale: float, centre: float, style: InkStyle, side: int) -> Floats:

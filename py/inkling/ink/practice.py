@@ -13,9 +13,9 @@ from inkling.ink.templates import TEMPLATES
 from inkling.steps import Steps
 
 NO_CLASS = -1
-DIGIT_SHARE = 0.15  # generated rows per real row
+DIGIT_SHARE = 0.18  # generated rows per real row
 SCRAWL_SHARE = 0.05
-SMALL_DATA = 20_000  # rows; less data gets a larger share, or some styles would barely occur
+SMALL_DATA = 10_000  # rows; less data gets a larger share, or some styles would barely occur
 MOST_PIXELS = 42_000 * 28 * 28  # more data gets the same generated rows several times
 SCRAWLS_PER_STEP = 25
 
@@ -31,11 +31,10 @@ def practice_images(
     repeats = math.ceil(rows * side**2 / MOST_PIXELS)
     rows //= repeats
 
-    jobs: list[tuple[int, str, int]] = []
-    for label in digits:
-        templates = TEMPLATES[classes[label]].values()
-        count = math.ceil(DIGIT_SHARE * rows / len(classes) / len(templates))
-        jobs += [(label, template, count) for template in templates]
+    # Every template gets as many rows, so a digit that is written in more ways gets more.
+    forms = [(label, form) for label in digits for form in TEMPLATES[classes[label]].values()]
+    each = math.ceil(DIGIT_SHARE * rows * len(digits) / len(classes) / len(forms))
+    jobs = [(label, template, each) for label, template in forms]
     if len(digits) == len(classes):  # among letters, a random stroke too often is one
         jobs += [(NO_CLASS, "", SCRAWLS_PER_STEP)] * round(SCRAWL_SHARE * rows / SCRAWLS_PER_STEP)
 

@@ -14,7 +14,7 @@ def point_spacing(style: InkStyle) -> float:
     return math.ceil(200 * 0.27 * max(style.width, 1) / style.box) / 200
 
 
-def render(paths: Floats, style: InkStyle, side: int, boldness: "Floats | float" = 1.0) -> Pixels:
+def render(paths: Floats, style: InkStyle, side: int, boldness: Floats | float = 1.0) -> Pixels:
     """Draw glyphs given as closely spaced points, (glyphs, 2, points), in any unit and place.
 
     `boldness` scales the stroke width, for all the glyphs or for each.
@@ -51,8 +51,9 @@ def _centre_of_ink(points: Floats, side: int) -> Floats:
     cells = cells[:, 1] * side + cells[:, 0] + np.arange(len(points))[:, None] * side**2
     visits = np.bincount(cells.ravel())[cells][:, None]
     weights = 1 / visits.astype(np.float32)
+    weights /= weights.sum(axis=2, keepdims=True)
     centre: Floats = (points * weights).sum(axis=2, keepdims=True)
-    return centre / weights.sum(axis=2, keepdims=True)
+    return centre
 
 
 def _distance_to_points(points: Floats, reach: float, side: int) -> Floats:

@@ -18,7 +18,7 @@ BLUR = 0.45  # the Gaussian's sigma, in cells of the coarser grid
 
 def describe(upright: Pixels) -> Floats:
     """Vectors (images, LENGTH) that are close for glyphs that look alike."""
-    grid = _resize(upright / np.float32(255), FINE)
+    grid = _resize(np.divide(upright, 255, dtype=np.float32), FINE)
     falling = grid[:, 1:, 1:] - grid[:, :-1, :-1]
     rising = grid[:, :-1, 1:] - grid[:, 1:, :-1]
     # Split each gradient between the nearest axis and the nearest diagonal.

@@ -1,17 +1,16 @@
-"""Pointer samples to a glyph's image: check them, round off what a fast mouse left angular, draw."""
+"""Pointer samples to a glyph's image: check them, round off a fast mouse's angles, and draw."""
 
 from collections.abc import Sequence
-from typing import TypeAlias
 
 import numpy as np
 
-from inkling.arrays import Floats, Pixels
+from inkling.arrays import Array, Floats, Pixels
 from inkling.errors import InklingError
 from inkling.ink.curves import hermite, lengths, resample
 from inkling.ink.raster import point_spacing, render
 from inkling.ink.style import InkStyle
 
-Strokes: TypeAlias = "Sequence[Sequence[Sequence[float]] | np.ndarray]"
+Strokes = Sequence[Sequence[Sequence[float]] | Array]
 
 MOST_STROKES = 1_000
 MOST_POINTS = 200_000
@@ -38,7 +37,7 @@ def checked(strokes: Strokes) -> list[Floats]:
 
 def smoothed(path: Floats) -> Floats:
     """A curve through the samples that keeps their sharp corners."""
-    path = path[np.concatenate([[True], lengths(path) > 0])]
+    path = path.compress(np.concatenate([[True], lengths(path) > 0]), axis=0)
     if len(path) < 3:
         return path
     sizes = lengths(path)[:, None]

@@ -75,8 +75,8 @@ def stroke_widths(ink: Floats) -> Floats:
     return widths
 
 
-def quantile(values: "Floats | Pixels", share: float = 0.5) -> float:
-    """The median, or another quantile. NumPy's own import numpy.ma, which is slow to load."""
+def quantile(values: Floats | Pixels, share: float = 0.5) -> float:
+    """By default the median. NumPy's own functions import numpy.ma, which is slow to load."""
     return float(np.sort(values, axis=None)[round(share * (values.size - 1))])
 
 

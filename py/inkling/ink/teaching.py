@@ -36,7 +36,7 @@ def feature_moments(features: Floats) -> Floats:
 def teach(
     network: "Network",
     temperature: float,
-    moments: "Floats | None",
+    moments: Floats | None,
     lessons: Lessons | None,
     image: Pixels,
     label: int,
@@ -55,7 +55,7 @@ def teach(
 def forget(
     network: "Network",
     temperature: float,
-    moments: "Floats | None",
+    moments: Floats | None,
     lessons: Lessons,
     image: Pixels,
 ) -> Lessons:
@@ -71,7 +71,7 @@ def _others(lessons: Lessons, image: Pixels) -> Indices:
 
 
 def _edit_output(
-    network: "Network", temperature: float, moments: "Floats | None", lessons: Lessons
+    network: "Network", temperature: float, moments: Floats | None, lessons: Lessons
 ) -> None:
     layer = lessons.untaught.copy()
     if moments is not None and len(lessons.labels):
@@ -88,7 +88,8 @@ def _shortfall(logits: Floats, labels: Indices) -> Floats:
     own = np.arange(logits.shape[1]) == labels[:, None]
     behind = np.where(own, 0, np.maximum(logits - logits[own][:, None] + MARGIN, 0))
     rise = behind.max(axis=1, keepdims=True) / 2
-    return np.where(own, rise, -np.maximum(behind - rise, 0))
+    change: Floats = np.where(own, rise, -np.maximum(behind - rise, 0))
+    return change
 
 
 def _least_edit(inputs: Floats, wanted: Floats, moments: Floats) -> Floats:
