@@ -5,6 +5,7 @@ or a `Dataset`. Bad input raises `InklingError`, and a file that can't be opened
 """
 
 import os
+import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, TypedDict, Unpack, cast
@@ -50,7 +51,7 @@ def read(
 
     Read test data `like` the model, so that it is scaled and turned as the training data was.
     `need_labels` refuses a file that can't be trained on. The other keywords overrule what the
-    reader would find out by itself.
+    reader would find out by itself. Whatever it skips or guesses, it warns about.
     """
     from inkling.data import reader
     from inkling.data.corrections import Corrections
@@ -67,11 +68,16 @@ def read(
     if paths:
         with opened(paths) as files:
             steps = reader.read(files, like=conventions, corrections=fixes, need_labels=need_labels)
-            return _run(steps, progress)
-    images, names = _as_array(data, float), None if labels is None else _as_array(labels, str)
-    if like is not None and images.shape in ((like.side, like.side), (like.side**2,)):
-        images = images[None]
-    return _run(reader.read_arrays(images, names, like=conventions, corrections=fixes), progress)
+            dataset = _run(steps, progress)
+    else:
+        images, names = _as_array(data, float), None if labels is None else _as_array(labels, str)
+        if like is not None and images.shape in ((like.side, like.side), (like.side**2,)):
+            images = images[None]
+        steps = reader.read_arrays(images, names, like=conventions, corrections=fixes)
+        dataset = _run(steps, progress)
+    for note in dataset.source.notes:
+        warnings.warn(f"{dataset.source.name}: {note}", stacklevel=2)
+    return dataset
 
 
 def train(

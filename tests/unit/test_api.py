@@ -20,6 +20,7 @@ def model():
     return inkling.train(IMAGES, LABELS, **SMALL)
 
 
+@pytest.mark.filterwarnings("ignore:.*scaled to match")
 def test_arrays_and_files_train_the_same_model(model, tmp_path):
     (tmp_path / "train.csv").write_bytes(Form().write(IMAGES, list(map(str, LABELS)))[1])
     (tmp_path / "images").write_bytes(idx(IMAGES))
@@ -48,6 +49,12 @@ def test_a_saved_model_gives_the_same_answers(model, tmp_path):
 def test_one_image_needs_no_batch_axis(model):
     assert inkling.predict(model, IMAGES[1]).labels == ["1"]
     assert inkling.predict(model, IMAGES[2].ravel()).labels == ["2"]
+
+
+def test_what_the_reader_skips_is_a_warning(model, tmp_path):
+    (tmp_path / "test.csv").write_bytes(Form(titles=True).write(IMAGES, None)[1])
+    with pytest.warns(UserWarning, match="test.csv: Skipped 2 lines"):
+        inkling.predict(model, tmp_path / "test.csv")
 
 
 def test_progress_rises_to_the_end():

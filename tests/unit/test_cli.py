@@ -71,6 +71,11 @@ def test_inspect(run):
     assert json.loads(run("inspect toy.npz --json").out)["classes"] == ["a", "b", "c"]
 
 
+def test_the_readers_notes_are_messages(run):
+    Path("titled.csv").write_text("My digits\n" + Path("test.csv").read_text())
+    assert run("inspect titled.csv").err == "titled.csv: Skipped 1 line of text above the table.\n"
+
+
 def test_train_writes_the_model_that_the_api_trains(run):
     done = run(f"train train.csv {SMALL} --seed 5 --json")
     model = inkling.load("model.npz")

@@ -181,6 +181,14 @@ def test_a_corrected_size_leaves_out_unnamed_columns():
     assert names_of(dataset) == LABELS
 
 
+@pytest.mark.parametrize("separator", [",", " "])
+def test_savetxt_with_its_header_as_a_comment(separator):
+    assert (
+        load("# " + with_columns().replace(",", separator)).source.label_options["first"]
+        == "column 1 (label)"
+    )
+
+
 def test_r_row_names_without_a_heading():
     text = with_columns([("", [f'"{row + 1}"' for row in range(20)])]).removeprefix(",")
     assert names_of(load(text.replace(",", " "))) == LABELS
@@ -219,6 +227,16 @@ def test_spellings_of_a_label_make_one_class_and_classes_sort_by_number():
 def test_a_class_that_looks_like_a_slip_gets_a_note(labels, doubted):
     notes = load(Form().write(blobs(21), labels)).source.notes
     assert list(notes) == [f"The class “{name}” has only 1 row: is it a slip?" for name in doubted]
+
+
+@pytest.mark.parametrize("separator", [",", "   "])
+def test_fractions_of_any_value_are_rounded_to_the_nearest_grey(separator):
+    noise = np.random.default_rng(0).uniform(0, 0.49, (80, 64))
+    images = blobs(80)
+    values = np.abs(images.reshape(80, 64) - noise) / 255
+    file = io.BytesIO()
+    np.savetxt(file, np.column_stack([np.arange(80) % 3, values]), delimiter=separator)
+    assert np.array_equal(load(file.getvalue()).images, images)
 
 
 def test_the_pixels_outgrow_their_first_room(monkeypatch):
@@ -279,6 +297,14 @@ def test_idx_files_pair_up_by_their_split(pack):
 )
 def test_npz(arrays):
     dataset = load(("mnist.npz", npz(**arrays)))
+    assert np.array_equal(dataset.images, IMAGES)
+    assert names_of(dataset) == LABELS
+
+
+def test_images_and_labels_in_separate_npz_files():
+    arrays = {"test-imgs": IMAGES[::-1], "test-labels": DIGITS[::-1]}
+    arrays |= {"train-imgs": IMAGES, "train-labels": DIGITS}
+    dataset = load(*((f"kmnist-{name}.npz", npz(arr_0=array)) for name, array in arrays.items()))
     assert np.array_equal(dataset.images, IMAGES)
     assert names_of(dataset) == LABELS
 

@@ -139,6 +139,7 @@ def test_a_missing_label_at_the_end_of_a_row():
             "a broken archive",
         ),
         (zipped({"a.csv": CLEAN}, zipfile.ZIP_BZIP2), "Unpack it first"),
+        (zipped({"train.csv": b"<html>", "test.csv": CLEAN}), "train.csv is a saved web page"),
         (zipped({"3/a.png": b""}), "not on folders of pictures"),
         (zipped({f"{n}.csv": b"" for n in range(101)}), "more than 100 files"),
         (gzip.compress(gzip.compress(gzip.compress(gzip.compress(CLEAN)))), "too many archives"),

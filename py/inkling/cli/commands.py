@@ -4,6 +4,7 @@ import json
 import os
 import sys
 import time
+import warnings
 import zipfile
 from argparse import Namespace
 from collections.abc import Callable, Sequence
@@ -140,12 +141,13 @@ def export(options: Namespace) -> None:
 
 def _read(options: Namespace, like: Model | None = None, need_labels: bool = False) -> Dataset:
     corrections = {field.name: vars(options)[field.name] for field in fields(Corrections)}
-    with progress_bar("Reading") as progress:
+    with progress_bar("Reading") as progress, warnings.catch_warnings(record=True) as notes:
+        warnings.simplefilter("always", UserWarning)
         dataset = api.read(
             options.files, like=like, need_labels=need_labels, progress=progress, **corrections
         )
-    for note in dataset.source.notes:
-        say(f"{dataset.source.name}: {note}")
+    for note in notes:
+        say(str(note.message))
     return dataset
 
 

@@ -12,6 +12,7 @@ from inkling.errors import InklingError
 
 _TRAINING = re.compile(r"train", re.IGNORECASE)
 _TEST = re.compile(r"(?<![a-z])(test|t10k|holdout|val(id|idation)?(?![a-z]))", re.IGNORECASE)
+_DATA_NAME = re.compile(r"(train|test)\.csv(\.gz)?$", re.IGNORECASE)
 
 Item = TypeVar("Item")
 
@@ -89,9 +90,11 @@ def _letters(name: str) -> str:
 
 
 def _could_be_table(entry: Entry) -> bool:
+    if _DATA_NAME.search(entry.member):  # if it is faulty, say so rather than read another
+        return True
     if foreign.by_first_bytes(entry.head):
         return False
-    return lines.usual_separator(next(lines.blocks(entry)).rows[:100]) is not None
+    return lines.usual_separator(next(lines.blocks(entry)).rows[-20:]) is not None
 
 
 def _prefer(items: list[Item], test: Callable[[Item], bool]) -> list[Item]:

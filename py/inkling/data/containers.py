@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import IO, cast
 
@@ -41,7 +41,15 @@ class Entry:
         return data
 
 
-def unpack(name: str, file: IO[bytes]) -> list[Entry]:
+def unpack(files: Sequence[tuple[str, IO[bytes]]]) -> list[Entry]:
+    entries = [entry for name, file in files for entry in _open_file(name, file)]
+    if len(files) > 1:  # each of two .npz files may hold an arr_0.npy
+        for entry in entries:
+            entry.member = entry.name
+    return entries
+
+
+def _open_file(name: str, file: IO[bytes]) -> list[Entry]:
     size = file.seek(0, io.SEEK_END)
     _check_size(name, size)
     return _open_archives(Entry(name, name, file, lambda: file.tell() / max(size, 1)))

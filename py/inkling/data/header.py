@@ -51,8 +51,9 @@ def read_top(entry: Entry) -> Top:
     data = rows[start + bool(names) :]
     if not data:
         raise InklingError(f"{entry.name} has a header, but no rows of data under it.")
-    if names:
-        names[0] = names[0].lstrip("# ")  # np.savetxt writes its header as a comment
+    if names:  # np.savetxt writes its header after "# "
+        names = names[separator == " " and names[0] == "#" :]
+        names[0] = names[0].lstrip("# ")
     widths = [len(names)] * bool(names) + [len(cells) for _, cells in data]
     return Top(separator, names, Counter(widths).most_common(1)[0][0], data[0][0], start)
 

@@ -2,7 +2,7 @@
 
 Pyodide's NumPy has no SIMD, but arithmetic on a uint64 handles eight characters at once. So this
 works out, at every character, the number that would end there, and then keeps only the numbers at
-the separators. np.loadtxt, which reads every other table, takes longer.
+the separators. That beats np.loadtxt, which reads every other table.
 """
 
 from typing import TYPE_CHECKING, TypeAlias

@@ -37,8 +37,7 @@ def read(
         raise InklingError("No file was picked.")
     need_labels = like is None if need_labels is None else need_labels
     try:
-        entries = [entry for name, file in files for entry in unpack(name, file)]
-        entry, images, labels, members = choose(entries, like is None, corrections.member)
+        entry, images, labels, members = choose(unpack(files), like is None, corrections.member)
         if images is None:
             dataset = yield from read_table(entry, corrections, like, need_labels)
         else:

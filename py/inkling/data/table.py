@@ -47,9 +47,9 @@ def read_table(
             pixels.add(ordered, entry.share(), table.blame(block, columns))
         yield entry.share()
 
-    notes = (
-        [f"Skipped {counted(top.titles, 'line')} of text above the table."] if top.titles else []
-    )
+    notes = []
+    if top.titles:
+        notes.append(f"Skipped {counted(top.titles, 'line')} of text above the table.")
     if order is not None:
         notes.append("The pixel columns were put in the order of the numbers in their headings.")
     source = Source(
@@ -97,12 +97,7 @@ class _Table:
         return partial(self._refusal, block, columns)
 
     def _refusal(
-        self,
-        block: lines.Block,
-        columns: Sequence[int],
-        row: int,
-        index: int,
-        problem: str,
+        self, block: lines.Block, columns: Sequence[int], row: int, index: int, problem: str
     ) -> InklingError:
         column = self._layout.describe(columns[index])
         return InklingError(f"{self._name}, line {block.numbers[row]}, {column}: {problem}")

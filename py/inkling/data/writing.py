@@ -26,7 +26,7 @@ def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(header)
     writer.writerows([as_text(c) if isinstance(c, str) else c for c in row] for row in rows)
-    return text.getvalue().encode()
+    return text.getvalue().encode(errors="replace")  # a file's name may not be valid Unicode
 
 
 def training_csv(dataset: Dataset) -> bytes:
