@@ -109,8 +109,9 @@ def _grey(rgba: Floats) -> Floats:
     is_card = solid.sum() > 0.75 * solid.any(axis=0).sum() * solid.any(axis=1).sum()
     if not is_card or np.ptp(grey[solid]) < FAINTEST:
         return alpha  # what is not transparent is the ink, in whichever colour
-    grey += (grey - quantile(grey[solid])) * (alpha - 1)
-    return grey
+    card = np.float32(quantile(grey[solid]))
+    blended: Floats = card + (grey - card) * alpha
+    return blended
 
 
 def _contrast(grey: Floats) -> Floats:

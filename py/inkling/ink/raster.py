@@ -11,7 +11,7 @@ from inkling.ink.style import InkStyle
 def point_spacing(style: InkStyle) -> float:
     """How close a path's points must be to merge into a line, as a share of the glyph's size."""
     # Rounded, so that nearly equal styles share their traced templates.
-    return math.ceil(200 * 0.27 * max(style.width, 1) / style.box) / 200
+    return math.ceil(200 * 0.32 * max(style.width, 1) / style.box) / 200
 
 
 def render(paths: Floats, style: InkStyle, side: int, boldness: Floats | float = 1.0) -> Pixels:

@@ -22,7 +22,7 @@ MOST_PRODUCTS = 25_000_000
 MOST_LESSONS = 200
 SAME_DRAWING = 0.995  # a cosine between shapes
 MARGIN = 2.0  # by which the taught class leads every other, in calibrated logits
-MOST_CHANGE = 0.5  # the mean square, over the training data, of the change in calibrated logits
+MOST_CHANGE = 0.35  # the mean square, over the training data, of the change in calibrated logits
 
 
 def feature_moments(features: Floats) -> Floats:
