@@ -99,6 +99,7 @@ def test_unlabelled_data_reads_back_in_any_mix_of_forms(form, rows, side):
 )
 @example([["1", "2"], ["30", "255"]])
 @example([["1"], ["999", "2", "3"]])
+@example([["1", "2", "999", "3"]])
 def test_the_fast_parser_agrees_with_int_or_declines(table):
     found = small_integers([",".join(row) for row in table], ",", 2)
     small = all(c.isdigit() and len(c) < 4 and c != "999" for row in table for c in row)

@@ -232,7 +232,7 @@ def test_a_huge_file_is_refused_as_soon_as_it_goes_wrong(line, expected, monkeyp
     file = Endless(CLEAN, line)
     with pytest.raises(InklingError, match=expected):
         finish(read([("huge.csv", file)]))
-    assert file.furthest < 2_000_000
+    assert file.furthest < 3_000_000
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress, lambda data: zipped({"a.csv": data})])

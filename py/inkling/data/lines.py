@@ -13,7 +13,7 @@ from inkling.data import limits
 from inkling.data.containers import Entry
 from inkling.errors import InklingError
 
-_BLOCK = 1 << 18  # bytes
+_BLOCK = 1 << 19  # bytes
 _BARE_SPACES = re.compile(r"(?<=[^\s,]) +(?=[^\s,])")
 
 

@@ -90,7 +90,10 @@ class _Table:
         split = [lines.split_ends(row, self._separator, width, lead, tail) for row in block.rows]
         values = parse_rows([middle for _, middle in split], self._separator, len(pixels))
         if values is None:
-            values = np.array([self._parse_row(block, row) for row in range(len(split))])
+            values = np.empty((len(split), len(pixels)))
+            for row, (_, middle) in enumerate(split):
+                alone = parse_rows([middle], self._separator, len(pixels))
+                values[row] = self._parse_row(block, row) if alone is None else alone
         return {c: [ends[i] for ends, _ in split] for i, c in enumerate(others)}, values
 
     def blame(self, block: lines.Block, columns: Sequence[int]) -> Blame:
