@@ -9,6 +9,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any, Self
 
+from inkling.site import MEDIA_TYPES
+
 SUB_PATH = "some/folder"
 
 
@@ -20,6 +22,7 @@ class Host:
         self._server: ThreadingHTTPServer | None = None
         self._port = 0
         self.headers = headers or {}
+        self.media_types = dict(MEDIA_TYPES)
         self.folder = self._root / SUB_PATH
         self.requests: list[str] = []
         # The connection breaks part-way through each response whose path this picks.
@@ -76,6 +79,7 @@ class _QuietServer(ThreadingHTTPServer):
 class _Handler(SimpleHTTPRequestHandler):
     def __init__(self, host: Host, *arguments: Any, directory: str) -> None:
         self.host = host
+        self.extensions_map = host.media_types
         super().__init__(*arguments, directory=directory)
 
     def end_headers(self) -> None:

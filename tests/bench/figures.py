@@ -9,7 +9,7 @@ def heading(text):
 
 def figure(label, value, form, *, least=None, most=None):
     """`form` is a format string such as "{:.1f} s", for the value and its target alike."""
-    line = f"  {label:<64}{form.format(value):>16}"
+    line = f"  {label:<72}{form.format(value):>16}"
     if least is not None or most is not None:
         met = value >= least if most is None else value <= most
         target = f">= {form.format(least)}" if most is None else f"<= {form.format(most)}"

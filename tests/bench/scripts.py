@@ -13,7 +13,13 @@ def native(bench):
     """The API and the command line, beside scikit-learn and PyTorch"""
     files = bench.given("train"), bench.given("holdout")
     install.python_packages("bench")
-    run(sys.executable, FOLDER / "native.py", *files, cwd=Path.cwd())
+    run(
+        sys.executable,
+        FOLDER / "native.py",
+        *files,
+        f"--rounds={bench.options.rounds}",
+        cwd=Path.cwd(),
+    )
 
 
 def handwriting(bench):

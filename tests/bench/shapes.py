@@ -10,6 +10,7 @@ from tooling import harness
 from tooling.dist import RUNTIME
 
 CNN, MLP = (REFERENCE[kind]["layers"] for kind in ("cnn", "mlp"))
+WARM_UP_ROUNDS = 3  # just after start-up, the browser is still optimising Python itself
 # Layers, batch and image side.
 SHAPES = [
     ("dense100-dense50", 64, 28),
@@ -38,6 +39,8 @@ def shapes(bench):
             gain = on["samples"] / off["samples"]
             figure(f"{name}, against kernels=0", gain, "{:.1f}x", least=least)
 
+        for _ in range(WARM_UP_ROUNDS):
+            speed(REFERENCE["cnn"])
         against_numpy("Reference CNN", REFERENCE["cnn"], least=5)
         against_numpy("Reference MLP", REFERENCE["mlp"])
         against_numpy("classic", {"preset": "classic"})

@@ -21,10 +21,10 @@ TIMEOUT_MS = 30 * 60_000
 
 # Put in front of the worker's script, to keep hold of Python's memory.
 HEAP_PROBE = """{
-  const instantiate = WebAssembly.instantiate;
-  WebAssembly.instantiate = async (wasm, imports) => {
+  const instantiate = WebAssembly.instantiateStreaming;
+  WebAssembly.instantiateStreaming = async (wasm, imports) => {
     const result = await instantiate(wasm, imports);
-    self.heap ??= result.instance?.exports.memory ?? imports?.env?.memory;
+    self.heap = result.instance.exports.memory ?? imports.env.memory;
     return result;
   };
 }"""
@@ -107,12 +107,8 @@ class TimedVisit(Visit):
         return samples / seconds
 
     def heap_megabytes(self):
-        return (
-            max(
-                worker.evaluate("self.heap?.buffer.byteLength ?? 0") for worker in self.page.workers
-            )
-            / 1e6
-        )
+        (worker,) = self.page.workers
+        return worker.evaluate("heap.buffer.byteLength") / 1e6
 
 
 def read_dataset(*paths):

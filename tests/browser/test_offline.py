@@ -64,6 +64,11 @@ def test_the_main_job_works_on_the_plain_simd_kernels(visit, host, csvs):
     do_the_main_job(visit.open(**SHORT_RUN), csvs)
 
 
+def test_it_starts_on_a_server_that_does_not_know_wasm(visit, host):
+    host.media_types[".wasm"] = "application/octet-stream"
+    assert visit.open().draw(SEVEN) == "7"
+
+
 def test_a_browser_without_simd_is_told_so(visit, host):
     for build in ("relaxed", "simd"):
         host.file(f"kernels-{build}*").write_bytes(b"not valid here")
