@@ -101,16 +101,15 @@ def _working_grey(rgba: Pixels) -> tuple[Floats, float]:
 
 def _grey(rgba: Floats) -> Floats:
     """Brightness from 0 to 1, with the transparent parts as background."""
-    grey: Floats = rgba[..., :3] @ LUMA
-    alpha: Floats = rgba[..., 3] * np.float32(1 / 255)
+    grey, alpha = rgba[..., :3] @ LUMA, (rgba[..., 3] / 255).astype(np.float32)
     solid = alpha > alpha.max() / 2
     if not solid.any():
         return alpha
     is_card = solid.sum() > 0.75 * solid.any(axis=0).sum() * solid.any(axis=1).sum()
     if not is_card or np.ptp(grey[solid]) < FAINTEST:
         return alpha  # what is not transparent is the ink, in whichever colour
-    card = np.float32(quantile(grey[solid]))
-    blended: Floats = card + (grey - card) * alpha
+    card = quantile(grey[solid])
+    blended: Floats = (card + (grey - card) * alpha).astype(np.float32)
     return blended
 
 

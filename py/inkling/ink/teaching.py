@@ -22,6 +22,7 @@ MOST_PRODUCTS = 25_000_000
 MOST_LESSONS = 200
 SAME_DRAWING = 0.995  # a cosine between shapes
 MARGIN = 2.0  # by which the taught class leads every other, in calibrated logits
+MOST_RISE = 3.5  # a drawing that needs more has look-alikes in the data, which would follow it
 MOST_CHANGE = 0.35  # the mean square, over the training data, of the change in calibrated logits
 
 
@@ -101,7 +102,7 @@ def _least_edit(inputs: Floats, wanted: Floats, moments: Floats) -> Floats:
 
     chosen, budget = [], MOST_CHANGE
     for lesson, cost in enumerate((wanted**2).sum(axis=1) / overlaps.diagonal()):
-        if cost <= budget:
+        if cost <= budget and wanted[lesson].max() <= MOST_RISE:
             chosen.append(lesson)
             budget -= cost
     overlaps = overlaps[np.ix_(chosen, chosen)]
