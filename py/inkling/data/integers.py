@@ -30,14 +30,14 @@ def small_integers(rows: list[str], separator: str, width: int) -> "NDArray[np.u
     if not text.isascii() or text[0] == separator:
         return None
     filler = (("0" + separator) * 8)[: 8 + -len(text) % 8]  # to whole elements, here and below
-    digits: Lanes = np.frombuffer((text + filler).encode(), np.uint64) ^ _each("0")
-    is_digit: Lanes = _each("\x89") - digits  # bit 7 survives for 0 to 9 only
+    digits = np.frombuffer((text + filler).encode(), np.uint64) ^ _each("0")
+    is_digit = _each("\x89") - digits  # bit 7 survives for 0 to 9 only
     is_digit >>= 7
     is_digit &= _EACH
     is_digit *= 0xFF
     is_end = ~is_digit
     next_is_digit = _moved(is_digit, -1, fill=0xFF)
-    not_last: Lanes = is_digit & next_is_digit
+    not_last = is_digit & next_is_digit
 
     faults = digits ^ (_each(separator) ^ _each("0"))  # some other character
     faults |= ~next_is_digit  # an empty cell
@@ -67,8 +67,8 @@ def small_integers(rows: list[str], separator: str, width: int) -> "NDArray[np.u
     return numbers if (ends == _ROW_END).all() and numbers.max() < _ROW_END else None
 
 
-def _each(character: str) -> int:
-    return ord(character) * _EACH
+def _each(character: str) -> np.uint64:
+    return np.uint64(ord(character) * _EACH)
 
 
 def _moved(lanes: Lanes, places: int, fill: int = 0) -> Lanes:
