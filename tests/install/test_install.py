@@ -77,5 +77,6 @@ def test_the_wheel_needs_nothing_but_python(tmp_path):
 
 def test_a_git_url_builds_the_page_in_a_new_clone(tmp_path):
     environment = Environment(tmp_path)
-    environment.run("pip", "install", f"inkling[fast] @ git+{ROOT.as_uri()}", alone=False)
+    url = ROOT.as_uri().replace("file://", "git+file://localhost")  # older pips insist on a host
+    environment.run("pip", "install", f"inkling[fast] @ {url}", alone=False)
     check_the_page_and_the_command_line(environment)
