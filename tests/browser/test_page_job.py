@@ -225,6 +225,22 @@ def test_a_labelled_test_file_gets_its_accuracy_and_report(trained, csvs):
     expect(predict.get_by_role("row").last).to_contain_text("/200")
 
 
+def test_a_test_file_of_the_other_polarity_can_be_inverted(trained, csvs, digits, tmp_path):
+    trained["test-file"].set_input_files(csvs.holdout)
+    answers = trained.download("download-predictions").read_text()
+    inverted = write_csv(tmp_path / "inverted.csv", digits.labels[-500:], ~digits.images[-500:])
+    trained["test-file"].set_input_files(inverted)
+    expect(card(trained, "Predict")).to_contain_text("dark on light")
+    card(trained, "Predict").get_by_role("button", name="Invert", exact=True).click()
+    assert trained.download("download-predictions").read_text() == answers
+
+
+def test_a_file_of_several_chunks_is_read_whole(shared, digits, tmp_path):
+    large = write_csv(tmp_path / "large.csv", digits.labels, digits.images)
+    assert large.stat().st_size > 2 * 2**22
+    assert shared.load(large)["pixel_sum"] == digits.images.sum()
+
+
 def test_other_data_trains_and_its_labels_stay_text(trained, csvs, digits, tmp_path):
     labels = np.where(digits.labels[:200] < 5, "<b>low</b>", "=1+1")
     words = write_csv(tmp_path / "<i>.csv", labels, digits.images[:200, 6:22:2, 6:22:2])

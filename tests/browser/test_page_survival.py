@@ -2,7 +2,6 @@
 
 import random
 
-import numpy as np
 import pytest
 from page_helpers import (
     BRIEF,
@@ -80,7 +79,7 @@ def test_a_broken_run_ends_with_the_weights_of_an_unbroken_one(visit, csvs):
     expect(card(visit, "Kept in this browser")).not_to_contain_text("train.csv")
 
 
-def test_a_worker_that_dies_or_runs_out_of_memory_is_restarted(visit, csvs, tmp_path):
+def test_a_worker_that_dies_or_runs_out_of_memory_is_restarted(visit, csvs):
     visit.open(**BRIEF).load(csvs.train)
     visit.train()
     choose(visit, **ENDLESS)
@@ -95,16 +94,15 @@ def test_a_worker_that_dies_or_runs_out_of_memory_is_restarted(visit, csvs, tmp_
     visit["resume"].click()
     wait_for_samples(visit, result(visit)["samples"])
 
-    large = tmp_path / "large.npz"
-    rows = 200_000
-    np.savez_compressed(large, x_train=np.zeros((rows, 28, 28), "u1"), y_train=np.arange(rows) % 2)
+    visit["stop"].click()
     visit.page.workers[-1].evaluate(
         "void (WebAssembly.Memory.prototype.grow = () => { throw new RangeError(); })"
     )
-    visit["train-file"].set_input_files(large)
+    choose(visit, **ENDLESS | {"layers": "dense6000", "batch": 64})
+    visit["train"].click()
     expect(visit["error"]).to_contain_text("ran out of memory")
     visit["resume"].click()
-    wait_for_samples(visit, result(visit)["samples"])
+    wait_for_samples(visit)
     expect(card(visit, "Models").get_by_label("Answer with Run")).to_have_count(2)
 
 

@@ -49,7 +49,7 @@ class Page:
         return reply["result"]
 
     def load(self, dataset):
-        file = self.ask("data.read", "data", [Upload(training_csv(dataset))], {})
+        file = self.ask("data.read", "data", [Upload(training_csv(dataset))], {})["file"]
         self.ask("data.activate", "data")
         return file
 
@@ -100,7 +100,7 @@ def test_a_file_that_has_gone_is_named():
 def test_stored_data_comes_back_the_same(page):
     dataset, other = toy_dataset(seed=3), Page()
     other.ask("data.load", "kept", Upload(page.load(dataset)))
-    view = other.ask("data.view", "kept", None)
+    view = other.ask("data.view", "kept", UPRIGHT)
     assert json.loads(view["summary"]) == dataset.summary()
     turned = other.ask("data.view", "kept", UPRIGHT | {"transposed": True})
     assert turned["examples"]["pixels"][:144] == dataset.images[0].T.tobytes()
@@ -161,7 +161,7 @@ def test_the_review_leaves_out_the_training_rows(page):
 
 def test_a_test_file_says_how_many_rows_were_trained_on(page):
     page.train()
-    results = page.ask("scoring.test", "pick", [Upload(training_csv(toy_dataset()))])
+    results = page.ask("scoring.test", "pick", [Upload(training_csv(toy_dataset()))], {})
     assert results["review"]["trained_on"] == 270
     assert page.ask("scoring.submission_csv").startswith(b"ImageId,Label\n1,")
     assert [row["seen"] for row in page.ask("scoring.report", 298, 398)] == [299, 300]

@@ -6,7 +6,7 @@ from typing import Any
 
 from inkling.data import stored
 from inkling.data.dataset import Dataset
-from inkling.page.files import Blob, Upload, open_upload
+from inkling.page.files import Upload, open_upload
 from inkling.page.session import Reply, Session
 from inkling.page.tiles import tiles
 from inkling.steps import Steps
@@ -16,7 +16,7 @@ EXAMPLES = 60
 
 def read(
     session: Session, key: str, uploads: Sequence[Upload], corrections: Mapping[str, Any]
-) -> Steps[Blob]:
+) -> Steps[Reply]:
     """Stage the picked files' dataset, and give it in the form that the browser stores."""
     from inkling.data import reader
     from inkling.data.corrections import Corrections
@@ -29,18 +29,19 @@ def read(
         file = session.append(file, piece)
         yield 1.0
     session.staged_datasets[key] = dataset
-    return file
+    how = dataset.conventions
+    orientation = {"dark_on_light": bool(how.dark_on_light), "transposed": bool(how.transposed)}
+    return {"file": file, "rows": len(dataset), "orientation": orientation}
 
 
 def load(session: Session, key: str, file: Upload) -> None:
     session.staged_datasets[key] = stored.from_file(open_upload(file))
 
 
-def view(session: Session, key: str, orientation: Mapping[str, bool] | None) -> Reply:
+def view(session: Session, key: str, orientation: Mapping[str, bool]) -> Reply:
     dataset = _find(session, key)
     summary = dataset.summary()
-    if orientation:
-        dataset = dataset.seen_as(**orientation)
+    dataset = dataset.seen_as(**orientation)
     examples = dataset.take(dataset.examples(EXAMPLES))
     assert examples.labels is not None
     return {

@@ -9,8 +9,6 @@ from inkling.errors import InklingError
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
-BUFFER_BYTES = 1 << 22  # every read from the browser has a fixed cost of milliseconds
-
 Blob: TypeAlias = object  # a file on the browser's side
 Append: TypeAlias = Callable[[Blob, bytes], Blob]  # the same with more bytes; None starts one
 
@@ -23,7 +21,7 @@ class Upload(Protocol):
 
 
 def open_upload(upload: Upload) -> io.BufferedReader:
-    return io.BufferedReader(_RawUpload(upload), min(BUFFER_BYTES, upload.size + 1))
+    return io.BufferedReader(_RawUpload(upload))
 
 
 def read_whole(upload: Upload) -> bytes:

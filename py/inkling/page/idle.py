@@ -7,7 +7,7 @@ from inkling.page.session import Session
 from inkling.steps import Steps
 
 # In the order that a visitor needs them.
-MODULES = ("page.drawing", "data.reader", "page.runs", "page.scoring")
+MODULES = ("page.drawing", "data.reader", "ink.digits", "page.runs", "page.scoring")
 
 
 def warm_up(_: Session) -> Steps[None]:

@@ -1,6 +1,7 @@
 """Requests about the active model's answers on a test file, or on its validation rows."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -18,15 +19,19 @@ MOST_MATRIX_CLASSES = 64
 READING_SHARE = 0.5
 
 
-def test(session: Session, pick: str, uploads: Sequence[Upload]) -> Steps[Reply]:
+def test(
+    session: Session, pick: str, uploads: Sequence[Upload], corrections: Mapping[str, Any]
+) -> Steps[Reply]:
     from inkling.data import reader
+    from inkling.data.corrections import Corrections
 
     model, file = session.active_model(), session.test_file
     if not file or (file.pick, file.like) != (pick, model.conventions):
         file = None
         forget_test(session)
         files = [(upload.name, open_upload(upload)) for upload in uploads]
-        dataset = yield from _part(reader.read(files, like=model.conventions), 0, READING_SHARE)
+        reading = reader.read(files, like=model.conventions, corrections=Corrections(**corrections))
+        dataset = yield from _part(reading, 0, READING_SHARE)
         file = session.test_file = ReadTestFile(pick, model.conventions, dataset)
 
     probabilities = yield from _part(model.score(file.dataset), READING_SHARE, 1)

@@ -51,6 +51,7 @@ export interface Corrections {
   side?: number;
   full_scale?: number;
   member?: string;
+  dark_on_light?: boolean;
 }
 
 export interface HowRead extends Orientation {
@@ -189,9 +190,13 @@ export interface Requests {
   "planning.form": () => SettingsForm;
   "planning.preview": (overrides: Overrides) => Plan;
 
-  "data.read": (id: string, files: File[], corrections: Corrections) => Blob;
+  "data.read": (
+    id: string,
+    files: File[],
+    corrections: Corrections,
+  ) => { file: Blob; rows: number; orientation: Orientation };
   "data.load": (id: string, file: Blob) => undefined;
-  "data.view": (id: string, orientation?: Orientation) => DataView;
+  "data.view": (id: string, orientation: Orientation) => DataView;
   "data.activate": (id?: string) => undefined;
 
   "models.load": (id: string, file: Blob) => ModelFacts;
@@ -213,7 +218,7 @@ export interface Requests {
   "drawing.forget": (id: string, drawings: Drawing[]) => ModelFile | undefined;
   "drawing.as_csv": (drawings: Drawing[]) => Blob;
 
-  "scoring.test": (id: string, files: File[]) => TestResults;
+  "scoring.test": (id: string, files: File[], corrections: Corrections) => TestResults;
   "scoring.forget_test": () => undefined;
   "scoring.validation": (orientation: Orientation) => Review;
   "scoring.cell": (source: ReviewSource, expected: number, answer: number) => Gallery;

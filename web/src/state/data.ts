@@ -124,11 +124,8 @@ async function read(
   try {
     pick = { files: await getFiles(), corrections };
     await whenReady();
-    const file = await job(options, "data.read", id, pick.files, corrections);
-    const view = await job(options, "data.view", id, undefined);
-    const { dark_on_light, transposed } = view.how;
-    const record = { id, name, rows: view.rows, orientation: { dark_on_light, transposed }, file };
-    await adopt({ record, view, pick }, cancelled);
+    const staged = await job(options, "data.read", id, pick.files, corrections);
+    await adopt({ id, name, ...staged }, pick, cancelled);
   } catch (error) {
     if (cancelled.aborted) return;
     change(() => {
@@ -142,19 +139,24 @@ async function read(
 }
 
 /** "Ready" means stored: a reload, or a run's checkpoint, can count on the data from then on. */
-async function adopt(next: Data, cancelled: AbortSignal): Promise<void> {
-  const { id } = next.record;
-  await keep({ datasets: next.record, choices: { id: "dataset", chosen: id } });
-  if (cancelled.aborted) {
-    if (find("choices", "dataset")?.chosen === id) {
-      await keep({ choices: { id: "dataset", chosen: data.peek()?.record.id ?? "" } });
+async function adopt(record: DatasetRecord, pick: Pick, cancelled: AbortSignal): Promise<void> {
+  const { id } = record;
+  try {
+    const [view] = await Promise.all([
+      ask("data.view", id, record.orientation),
+      keep({ datasets: record, choices: { id: "dataset", chosen: id } }),
+    ]);
+    cancelled.throwIfAborted();
+    ask("data.activate", id).catch(report);
+    change(() => {
+      data.value = { record, view, pick };
+      settle();
+    });
+  } finally {
+    const inUse = data.peek()?.record.id ?? "";
+    if (inUse !== id && find("choices", "dataset")?.chosen === id) {
+      void keep({ choices: { id: "dataset", chosen: inUse } });
     }
-    return pruneDatasets();
+    void pruneDatasets();
   }
-  ask("data.activate", id).catch(report);
-  change(() => {
-    data.value = next;
-    settle();
-  });
-  await pruneDatasets();
 }

@@ -1,13 +1,18 @@
 // The active model's answers on the test file and on the validation rows. Both follow the model.
 import { effect, signal } from "@preact/signals";
-import type { ReportRow, Review, ReviewSource, TestResults } from "../bridge/protocol";
+import type { Corrections, ReportRow, Review, ReviewSource, TestResults } from "../bridge/protocol";
 import { ask, Interrupted, job } from "../bridge/python";
 import { newId } from "../storage/records";
 import { change } from "./change";
-import { data } from "./data";
+import { data, type Pick } from "./data";
 import { download } from "./download";
 import { activeModel, settledModel } from "./models";
 import { dismissError, messageOf, report } from "./notices";
+
+interface TestFile extends Pick {
+  id: string;
+  name: string;
+}
 
 export type TestStatus =
   | { state: "waiting" }
@@ -15,17 +20,22 @@ export type TestStatus =
   | { state: "done"; results: TestResults }
   | { state: "refused"; message: string };
 
-export const testFile = signal<{ id: string; name: string; files: File[] }>();
+export const testFile = signal<TestFile>();
 export const testStatus = signal<TestStatus>({ state: "waiting" });
 export const validation = signal<Review>();
 
 /** The test file whose first outcome the user has been told. A later refusal stays in its card. */
 let announced: string | undefined;
 
-export function pickTestFiles(files: File[]): void {
+export function pickTestFiles(files: File[], corrections: Corrections = {}): void {
   change(() => {
     dismissError();
-    testFile.value = { id: newId(), name: files.map((file) => file.name).join(" + "), files };
+    testFile.value = {
+      id: newId(),
+      name: files.map((file) => file.name).join(" + "),
+      files,
+      corrections,
+    };
   });
 }
 
@@ -55,7 +65,7 @@ export function watchScores(): void {
     testStatus.value = { state: "waiting" };
     const test = testFile.value;
     if (!test || !settledModel.value) return;
-    return untilOutdated((outdated) => scoreTest(test.id, test.files, outdated));
+    return untilOutdated((outdated) => scoreTest(test, outdated));
   });
 
   effect(() => {
@@ -80,13 +90,22 @@ function untilOutdated(work: (outdated: AbortSignal) => Promise<void>): () => vo
   };
 }
 
-async function scoreTest(id: string, files: File[], outdated: AbortSignal): Promise<void> {
+async function scoreTest(
+  { id, files, corrections }: TestFile,
+  outdated: AbortSignal,
+): Promise<void> {
   const onProgress = (share: number) => {
     if (!outdated.aborted) testStatus.value = { state: "working", share };
   };
   onProgress(0);
   try {
-    const results = await job({ signal: outdated, onProgress }, "scoring.test", id, files);
+    const results = await job(
+      { signal: outdated, onProgress },
+      "scoring.test",
+      id,
+      files,
+      corrections,
+    );
     change(() => (testStatus.value = { state: "done", results }));
   } catch (error) {
     if (error instanceof Interrupted) return;

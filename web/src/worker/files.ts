@@ -3,11 +3,17 @@ import type { PyBuffer } from "pyodide/ffi";
 
 declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
 
+const CHUNK_BYTES = 1 << 22;
+const CHUNKS_AHEAD = 3;
+
 /** A file or blob that Python reads in pieces. */
 export class Upload {
   readonly name: string;
   readonly size: number;
   readonly #blob: Blob;
+  /** The chunk being read and the next few, by index. One that is on its way is undefined. */
+  readonly #chunks = new Map<number, ArrayBuffer | undefined>();
+  #current = 0;
 
   constructor(blob: Blob) {
     this.name = blob instanceof File ? blob.name : "The stored file";
@@ -16,12 +22,37 @@ export class Upload {
   }
 
   read_into(target: PyBuffer, start: number): number {
+    if (start >= this.size) return 0;
+    const index = (this.#current = Math.floor(start / CHUNK_BYTES));
+    const chunk =
+      this.#chunks.get(index) ?? new FileReaderSync().readAsArrayBuffer(this.#slice(index));
+    this.#chunks.set(index, chunk);
+    for (const other of this.#chunks.keys()) {
+      if (other < index || other > index + CHUNKS_AHEAD) this.#chunks.delete(other);
+    }
     return withBytes(target, (room) => {
-      const slice = this.#blob.slice(start, start + room.length);
-      const piece = new Uint8Array(new FileReaderSync().readAsArrayBuffer(slice));
+      const piece = new Uint8Array(chunk, start % CHUNK_BYTES).subarray(0, room.length);
       room.set(piece);
       return piece.length;
     });
+  }
+
+  /** Have the browser fetch the next chunks while Python works, so that it seldom has to wait. */
+  readAhead(): void {
+    for (let index = this.#current; index <= this.#current + CHUNKS_AHEAD; index++) {
+      if (this.#chunks.has(index) || index * CHUNK_BYTES >= this.size) continue;
+      this.#chunks.set(index, undefined);
+      this.#slice(index)
+        .arrayBuffer()
+        .then(
+          (chunk) => this.#chunks.has(index) && this.#chunks.set(index, chunk),
+          () => undefined, // `read_into` meets the same failure, and reports it
+        );
+    }
+  }
+
+  #slice(index: number): Blob {
+    return this.#blob.slice(index * CHUNK_BYTES, (index + 1) * CHUNK_BYTES);
   }
 }
 
@@ -29,12 +60,17 @@ export function append(file: Blob | undefined, piece: PyBuffer): Blob {
   return withBytes(piece, (bytes) => new Blob(file ? [file, bytes] : [bytes]));
 }
 
-/** A request's arguments, with every blob in them replaced by an `Upload`. */
-export function withUploads(value: unknown): unknown {
-  if (value instanceof Blob) return new Upload(value);
-  if (Array.isArray(value)) return value.map(withUploads);
+/** A request's arguments, with each blob in them replaced by an `Upload` that joins `uploads`. */
+export function withUploads(value: unknown, uploads: Upload[]): unknown {
+  if (value instanceof Blob) {
+    uploads.push(new Upload(value));
+    return uploads.at(-1);
+  }
+  if (Array.isArray(value)) return value.map((item) => withUploads(item, uploads));
   if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withUploads(item)]));
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [key, withUploads(item, uploads)]),
+  );
 }
 
 function withBytes<Result>(

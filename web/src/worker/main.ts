@@ -5,7 +5,7 @@ import type { PyodideAPI } from "pyodide";
 import type { PyProxy } from "pyodide/ffi";
 import type { Outcome, WorkerApi } from "../bridge/protocol";
 import { claim } from "../storage/locks";
-import { append, withUploads } from "./files";
+import { append, withUploads, type Upload } from "./files";
 import { loadOnnx, loadRuntime } from "./runtime";
 
 const REPORT_EVERY_MS = 200;
@@ -62,7 +62,8 @@ const api: WorkerApi = {
         return { state: "refused", kind: "OSError", message: (error as Error).message };
       }
     }
-    const pythonArgs = pyodide.toPy(withUploads(args)) as PyProxy;
+    const uploads: Upload[] = [];
+    const pythonArgs = pyodide.toPy(withUploads(args, uploads)) as PyProxy;
     let status = unwrap(bridge.start(id, name, pythonArgs));
     pythonArgs.destroy();
 
@@ -72,6 +73,7 @@ const api: WorkerApi = {
         reported = performance.now();
         reportProgress(id, status.share);
       }
+      for (const upload of uploads) upload.readAhead();
       await breathe();
       status = unwrap(bridge.advance(id));
     }

@@ -38,18 +38,27 @@ export function Summary({ data }: { data: Data }) {
         >
           <FlipHorizontal2 /> Transpose
         </button>
-        <button
-          class="button small"
-          aria-pressed={dark_on_light}
-          title="For a file in which ink is the low values"
+        <InvertButton
+          pressed={dark_on_light}
           onClick={() => attempt(() => reorient({ dark_on_light: !dark_on_light }))}
-        >
-          <Contrast /> Invert
-        </button>
+        />
       </div>
       <Notes notes={view.how.notes} />
       <HowRead data={data} />
     </>
+  );
+}
+
+export function InvertButton({ pressed, onClick }: { pressed: boolean; onClick: () => void }) {
+  return (
+    <button
+      class="button small"
+      aria-pressed={pressed}
+      title="For a file in which ink is the low values"
+      onClick={onClick}
+    >
+      <Contrast /> Invert
+    </button>
   );
 }
 

@@ -1,3 +1,4 @@
+import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import uPlot from "uplot";
 import { compact } from "./format";
@@ -5,6 +6,12 @@ import { palette } from "./palette";
 
 /** Lines differ in their dashes as well as their colours. */
 const DASHES = [[], [6, 4], [2, 3], [10, 3, 2, 3], [12, 5], [4, 2]];
+
+/** The page's type grows with the window, and the axes' type follows it. */
+const rem = signal(16);
+new ResizeObserver(() => {
+  rem.value = Math.round(parseFloat(getComputedStyle(document.documentElement).fontSize));
+}).observe(document.documentElement);
 
 export interface Line {
   label: string;
@@ -39,7 +46,7 @@ export function Chart({ title, lines, end, shares = false }: Props) {
       observer.disconnect();
       made.destroy();
     };
-  }, [colours, shares, lines.map((line) => line.style).join()]);
+  }, [colours, rem.value, shares, lines.map((line) => line.style).join()]);
 
   const points = lines.map((line) => `${line.label}:${line.x.length}:${line.y.at(-1)}`).join();
   useLayoutEffect(() => plot.current?.setData(join(lines, end)), [points, end]);
@@ -80,10 +87,10 @@ function join(lines: Line[], end: number): uPlot.AlignedData {
 
 function options(lines: Line[], shares: boolean) {
   const { muted, grid } = palette.value;
-  const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
+  const em = rem.value;
   const axis = {
     stroke: muted,
-    font: `${Math.round(0.72 * rem)}px Inter, system-ui, sans-serif`,
+    font: `${Math.round(0.72 * em)}px Inter, system-ui, sans-serif`,
     ticks: { show: false },
     gap: 4,
   };
@@ -91,7 +98,7 @@ function options(lines: Line[], shares: boolean) {
   return {
     legend: { show: false },
     cursor: { show: false },
-    padding: [0.5 * rem, 0.9 * rem, 0, 0],
+    padding: [0.5 * em, 0.9 * em, 0, 0],
     scales: {
       x: { time: false },
       y: {
@@ -102,15 +109,15 @@ function options(lines: Line[], shares: boolean) {
     axes: [
       {
         ...axis,
-        size: 1.4 * rem,
-        space: 4.5 * rem,
+        size: 1.4 * em,
+        space: 4.5 * em,
         grid: { show: false },
         values: labels(compact),
       },
       {
         ...axis,
-        size: 2.8 * rem,
-        space: 1.5 * rem,
+        size: 2.8 * em,
+        space: 1.5 * em,
         grid: { stroke: grid, width: 1 },
         values: labels(shares ? percent : compact),
       },

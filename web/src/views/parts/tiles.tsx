@@ -23,7 +23,8 @@ export function Tile({ tiles, index = 0, label, ink }: TileProps) {
       image.data.set(rgb, 4 * at);
       image.data[4 * at + 3] = shade;
     });
-    canvas.current?.getContext("2d")?.putImageData(image, 0, 0);
+    // The hint keeps hundreds of small canvases from each becoming a layer of its own.
+    canvas.current?.getContext("2d", { willReadFrequently: true })?.putImageData(image, 0, 0);
   }, [pixels, index, width, height, ink]);
 
   const described = label ? { role: "img" as const, "aria-label": label } : { "aria-hidden": true };
@@ -56,11 +57,8 @@ export function Gallery({ gallery, label }: { gallery: GalleryData; label: strin
       {gallery.captions.map(({ answer, confidence, expected }, index) => (
         <li key={index}>
           <Tile tiles={gallery.images} index={index} ink={palette.value.ink} />
-          <div class="row spread">
-            <b class="clip" title={answer}>
-              {answer}
-            </b>{" "}
-            {percent(confidence, 0)}
+          <div class="clip" title={answer}>
+            <b>{answer}</b> · {percent(confidence, 0)}
           </div>
           {expected !== undefined && expected !== answer && (
             <div class="bad clip" title={expected}>

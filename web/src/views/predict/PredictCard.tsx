@@ -10,6 +10,7 @@ import {
   testStatus,
 } from "../../state/scoring";
 import { Notes } from "../data/HowRead";
+import { InvertButton } from "../data/Summary";
 import { FileButton, IconButton } from "../parts/buttons";
 import { Card } from "../parts/Card";
 import { count, percent, plural } from "../parts/format";
@@ -70,6 +71,8 @@ function Status() {
 
 function Results({ name, results }: { name: string; results: TestResults }) {
   const { rows, review, how, least_sure } = results;
+  const invert = () =>
+    pickTestFiles(testFile.peek()?.files ?? [], { dark_on_light: !how.dark_on_light });
   return (
     <div class="results">
       <div class="stack">
@@ -102,7 +105,10 @@ function Results({ name, results }: { name: string; results: TestResults }) {
         {review && <Report rows={rows} />}
       </div>
       <div class="stack">
-        <h3>Its answers, the least sure first</h3>
+        <div class="row spread">
+          <h3>Its answers, the least sure first</h3>
+          <InvertButton pressed={how.dark_on_light} onClick={invert} />
+        </div>
         <Gallery gallery={least_sure} label="Test images, the least sure first" />
       </div>
     </div>

@@ -23,6 +23,7 @@ export function TrainCard() {
       <Presets />
       <SettingsFold />
       <Controls />
+      <OtherData />
       <RunPanel />
     </Card>
   );
@@ -39,7 +40,9 @@ function Presets() {
         value={chosen}
         onChange={(key) => setSetting("preset", key)}
       />
-      <p class="muted">{presets.find(({ key }) => key === chosen)?.summary}</p>
+      <p class="muted">
+        {form.value ? presets.find(({ key }) => key === chosen)?.summary : "Waiting for Python…"}
+      </p>
     </div>
   );
 }
@@ -80,4 +83,10 @@ function Controls() {
       </button>
     </div>
   );
+}
+
+function OtherData() {
+  const run = ownRun.value;
+  if (!run || running.value || run.resume?.datasetId === data.value?.record.id) return null;
+  return <p class="muted">Resume goes on with the run's own data, {run.dataName}.</p>;
 }

@@ -38,7 +38,6 @@ export function ConfusionMatrix({ review: { classes, confusion }, chosen, onChoo
   return (
     <div class="scroll" tabIndex={0} role="region" aria-label="Confusion matrix">
       <table class="confusion">
-        <caption>Rows are labels, columns are answers. Choose a cell to see its images.</caption>
         <thead>
           <tr>
             <td />

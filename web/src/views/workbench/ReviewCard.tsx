@@ -68,11 +68,11 @@ function Reviewed({ review, source }: { review: Review; source: ReviewSource }) 
           </span>
         </h4>
         <ConfusionMatrix review={review} chosen={cell} onChoose={setCell} />
-        {classes.length < class_count && (
-          <p class="muted">
-            These are the {classes.length} most confused of {class_count} classes.
-          </p>
-        )}
+        <p class="muted">
+          Rows are labels, columns are answers. Choose a cell to see its images.
+          {classes.length < class_count &&
+            ` These are the ${classes.length} most confused of ${class_count} classes.`}
+        </p>
       </div>
       {opened ? (
         <div class="stack">
