@@ -82,16 +82,23 @@ PRESETS = {
         "Quick",
         "A small convolutional network that learns in seconds.",
         samples=160_000,
-        most_epochs=32,
+        most_epochs=28,
         values={},
         small_layers="conv16x3-norm-conv32x3-pool-norm-dense128",
     ),
     "best": Preset(
         "Best",
         "A larger convolutional network for the highest score. Takes minutes.",
-        samples=600_000,
+        samples=800_000,
         most_epochs=60,
-        values={"layers": "conv16x5-pool-norm-conv32x3-norm-conv48x3-pool-norm-dense128"},
+        values={
+            "layers": "conv16x5-pool-norm-conv32x3-norm-conv48x3-pool-norm-dense128",
+            "rate": 0.01,
+            "smoothing": 0.03,
+            "augment": 1.1,
+            "elastic": 0.5,
+            "validation": 0.03,
+        },
         small_layers="conv24x3-norm-conv48x3-pool-norm-dense256",
     ),
     "dense": Preset(
@@ -99,7 +106,7 @@ PRESETS = {
         "A multilayer perceptron: every pixel feeds every neuron.",
         samples=240_000,
         most_epochs=50,
-        values={"layers": "dense256", "rate": 0.005, "augment": 0.5},
+        values={"layers": "dense256-dense128", "rate": 0.003, "augment": 0.8},
     ),
     "classic": Preset(
         "Classic",
@@ -185,7 +192,7 @@ class Settings:
         high=0.5,
     )  # fmt: skip
     augment: float = _setting(
-        0.8, "Augmentation", "How much each image is turned, scaled and shifted. 0 is not at all.",
+        0.9, "Augmentation", "How much each image is turned, scaled and shifted. 0 is not at all.",
         float, high=3,
     )  # fmt: skip
     elastic: float = _setting(

@@ -13,6 +13,7 @@ from inkling.training.randomness import Use, stream
 from inkling.training.warps import draw_warps, patterns
 
 BLOCK_SAMPLES = 1024  # samples are drawn many batches at a time, which saves NumPy calls
+FADE_SHARE = 0.35  # the warps die away over this much of a run, which so ends on images as they are
 
 
 class Batches:
@@ -26,7 +27,7 @@ class Batches:
     ) -> None:
         assert dataset.labels is not None
         self._dataset, self._settings, self._network = dataset, settings, network
-        self._extra_images = material.images
+        self._extra_images, self._total_samples = material.images, settings.samples(len(rows))
         # Extra rows have negative numbers, counting back from the end of `_extra_images`.
         self._rows = np.concatenate([rows, np.arange(-len(material.images), 0)])
         self._labels = np.concatenate([dataset.labels[rows], material.labels])
@@ -66,8 +67,9 @@ class Batches:
         self._block_images[rows < 0] = self._extra_images[rows[rows < 0]]
         self._block_targets = self._target_table[self._labels[picks]]
         if self._warped:
-            side = self._dataset.side
-            self._block_warps = draw_warps(size, side, settings.augment, settings.elastic, rng)
+            fade = min(1, (1 - block * size / self._total_samples) / FADE_SHARE)
+            strengths = fade * settings.augment, fade * settings.elastic
+            self._block_warps = draw_warps(size, self._dataset.side, *strengths, rng)
         self._block = block
 
     def _shuffled(self, start: int, stop: int) -> Indices:

@@ -17,6 +17,9 @@ from inkling.training.randomness import Use, stream
 STYLE_ROWS = 1000
 DRAWINGS_SHARE = 0.02  # a few drawings are repeated until they make up this much of an epoch
 MOST_REPEATS = 40
+# A run of more samples gets fewer generated rows. It sees each often enough to learn it, and a
+# full share would only blur the line between the real data's classes.
+LONG_RUN = 250_000
 
 
 @dataclass(frozen=True)
@@ -45,8 +48,9 @@ def prepare(
     practice, practice_labels = sample[:0], labels[:0]
     if pen:
         rng = stream(settings.seed, Use.MATERIAL)
+        share = min(1, LONG_RUN / settings.samples(len(rows)))
         practice, practice_labels = yield from practice_images(
-            dataset.classes, ink, dataset.side, len(rows), rng
+            dataset.classes, ink, dataset.side, round(share * len(rows)), rng
         )
     drawn, drawn_labels = _fitting(drawings, dataset)
     familiarity = yield from fit_familiarity(
