@@ -64,7 +64,7 @@ export interface HowRead extends Orientation {
   full_scale: number;
 }
 
-export interface DataView {
+export interface DatasetView {
   /** The page contract's summary, as JSON. */
   summary: string;
   rows: number;
@@ -196,7 +196,7 @@ export interface Requests {
     corrections: Corrections,
   ) => { file: Blob; rows: number; orientation: Orientation };
   "data.load": (id: string, file: Blob) => undefined;
-  "data.view": (id: string, orientation: Orientation) => DataView;
+  "data.view": (id: string, orientation: Orientation) => DatasetView;
   "data.activate": (id?: string) => undefined;
 
   "models.load": (id: string, file: Blob) => ModelFacts;

@@ -1,6 +1,6 @@
 // The training data: reading it, correcting it and keeping it.
 import { signal } from "@preact/signals";
-import type { Corrections, DataView, Orientation } from "../bridge/protocol";
+import type { Corrections, DatasetView, Orientation } from "../bridge/protocol";
 import { ask, Interrupted, job, Refusal } from "../bridge/python";
 import { newId, type DatasetRecord } from "../storage/records";
 import { find, forget, keep, stored } from "../storage/store";
@@ -10,21 +10,21 @@ import { dismissError, errorMessage, messageOf, report } from "./notices";
 import { whenReady } from "./runtime";
 
 /** What the user picked. It lasts only as long as the page, and correcting it needs a re-read. */
-export interface Pick {
+export interface Picked {
   files: File[];
   corrections: Corrections;
 }
 
 export interface Data {
   record: DatasetRecord;
-  view: DataView;
-  pick?: Pick;
+  view: DatasetView;
+  pick?: Picked;
 }
 
 export const dataState = signal<"empty" | "reading" | "ready" | "failed">("empty");
 export const data = signal<Data>();
 export const beingRead = signal({ name: "", share: 0 });
-export const refused = signal<Pick & { unlabelled: boolean }>();
+export const refused = signal<Picked & { unlabelled: boolean }>();
 
 let currentRead: AbortController | undefined;
 
@@ -120,7 +120,7 @@ async function read(
       if (!cancelled.aborted) beingRead.value = { name, share };
     },
   };
-  let pick: Pick | undefined;
+  let pick: Picked | undefined;
   try {
     pick = { files: await getFiles(), corrections };
     await whenReady();
@@ -139,7 +139,7 @@ async function read(
 }
 
 /** "Ready" means stored: a reload, or a run's checkpoint, can count on the data from then on. */
-async function adopt(record: DatasetRecord, pick: Pick, cancelled: AbortSignal): Promise<void> {
+async function adopt(record: DatasetRecord, pick: Picked, cancelled: AbortSignal): Promise<void> {
   const { id } = record;
   try {
     const [view] = await Promise.all([

@@ -4,12 +4,12 @@ import type { Corrections, ReportRow, Review, ReviewSource, TestResults } from "
 import { ask, Interrupted, job } from "../bridge/python";
 import { newId } from "../storage/records";
 import { change } from "./change";
-import { data, type Pick } from "./data";
+import { data, type Picked } from "./data";
 import { download } from "./download";
 import { activeModel, settledModel } from "./models";
 import { dismissError, messageOf, report } from "./notices";
 
-interface TestFile extends Pick {
+interface TestFile extends Picked {
   id: string;
   name: string;
 }

@@ -7,7 +7,7 @@ import {
   readFiles,
   readSample,
   refused,
-  type Pick,
+  type Picked,
 } from "../../state/data";
 import { pickTestFiles } from "../../state/scoring";
 import { FileButton } from "../parts/buttons";
@@ -71,7 +71,7 @@ function Reading() {
   );
 }
 
-function Refused({ files, corrections, unlabelled }: Pick & { unlabelled: boolean }) {
+function Refused({ files, corrections, unlabelled }: Picked & { unlabelled: boolean }) {
   const useAsTest = () => {
     pickTestFiles(files);
     refused.value = undefined;

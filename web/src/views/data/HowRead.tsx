@@ -1,5 +1,5 @@
-import type { Corrections, DataView } from "../../bridge/protocol";
-import { readFiles, type Data, type Pick } from "../../state/data";
+import type { Corrections, DatasetView } from "../../bridge/protocol";
+import { readFiles, type Data, type Picked } from "../../state/data";
 
 const USUAL_LABELS = { first: "the first column", last: "the last column" };
 
@@ -41,7 +41,7 @@ export function Notes({ notes }: { notes: string[] }) {
 }
 
 /** A field left empty is detected again. Without a `view`, the file was refused. */
-export function CorrectionForm({ pick, view }: { pick: Pick; view?: DataView }) {
+export function CorrectionForm({ pick, view }: { pick: Picked; view?: DatasetView }) {
   const { corrections } = pick;
   const labels = Object.entries(view?.how.label_options ?? USUAL_LABELS);
   const members = view?.how.members ?? [];

@@ -1,5 +1,5 @@
 import { Contrast, FlipHorizontal2 } from "lucide-preact";
-import type { DataView } from "../../bridge/protocol";
+import type { DatasetView } from "../../bridge/protocol";
 import { reorient, type Data } from "../../state/data";
 import { attempt } from "../../state/notices";
 import { count, plural } from "../parts/format";
@@ -62,7 +62,7 @@ export function InvertButton({ pressed, onClick }: { pressed: boolean; onClick: 
   );
 }
 
-function ClassCounts({ counts }: Pick<DataView, "counts">) {
+function ClassCounts({ counts }: Pick<DatasetView, "counts">) {
   const most = Math.max(...counts.map(([, rows]) => rows));
   return (
     <ul class="counts" aria-label="Images per class" tabIndex={counts.length > 10 ? 0 : undefined}>
