@@ -24,7 +24,7 @@ def main() -> int:
             return _again_in_venv()
         install.node_packages()
         options.action(options)
-    except BuildError as error:
+    except (BuildError, OSError) as error:
         say(str(error))
         return 1
     except KeyboardInterrupt:
