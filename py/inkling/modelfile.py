@@ -12,7 +12,6 @@ from inkling.arrays import Array
 from inkling.data.dataset import Conventions
 from inkling.ink.familiarity import Familiarity
 from inkling.ink.lessons import Lessons
-from inkling.ink.shapes import LENGTH
 from inkling.ink.style import InkStyle
 from inkling.ink.teaching import MOST_FEATURES
 from inkling.model import Model, make_network
@@ -90,13 +89,9 @@ def _check(description: Mapping[str, Any], arrays: Mapping[str, Array]) -> None:
 
 
 def _check_extras(model: Model) -> None:
-    known, moments, lessons = model.familiarity, model.feature_moments, model.lessons
+    moments, lessons = model.feature_moments, model.lessons
     width = min(len(model.network.output.weights), MOST_FEATURES) + 1
     sound = {
-        "familiarity": known.means.shape
-        == known.directions.shape[::2]
-        == (len(known.usual), LENGTH)
-        and known.usual.min() > 0,
         "feature_moments": moments is None or moments.shape == (width, width),
         "lessons": lessons is None
         or (

@@ -108,6 +108,14 @@ def test_drawings_join_by_the_name_of_their_class():
         assert model.classes[model.probabilities(odd)[0].argmax()] == name
 
 
+def test_drawn_digits_stay_out_of_other_things_with_their_labels():
+    bars = replace(toy_dataset(side=28, classes=8), classes=tuple("01234567"))
+    seven = toy_model(bars, epochs=0.1).read_strokes([[(0, 0), (60, 0), (25, 100)]]).glyphs[0].image
+    drawings = Dataset(seven[None], np.array([0]), ("7",))
+    with_drawing = finish(toy_run(bars, drawings, epochs=1).steps())
+    assert same_weights(with_drawing, toy_model(bars, epochs=1))
+
+
 def test_polarity_and_orientation_are_undone_before_training():
     clean = toy_dataset()
     stored = replace(clean, images=np.ascontiguousarray(~clean.images.swapaxes(1, 2)))

@@ -13,6 +13,7 @@ from inkling.ink.templates import TEMPLATES
 
 ROWS_PER_DIGIT = 10
 TEMPLATES_PER_DIGIT = 8  # the commonest forms come first
+CLEARLY_NOT = 0.4  # an agreement; chance gives 0.1
 
 
 def looks_like_digits(upright: Pixels, names: Sequence[str]) -> bool:
@@ -20,6 +21,15 @@ def looks_like_digits(upright: Pixels, names: Sequence[str]) -> bool:
     digits = len(TEMPLATES.keys() & set(names))
     # Other scripts share a shape or two with ours, which weighs more among fewer digits.
     return digits >= 2 and agreement(upright, names) >= 0.5 + 0.5 / digits
+
+
+def digits_among_other_things(
+    drawn: Pixels, drawn_names: Sequence[str], upright: Pixels, names: Sequence[str]
+) -> bool:
+    """Whether drawings are digits, while the data's classes of the same names are clearly not."""
+    if not TEMPLATES.keys() & set(drawn_names) & set(names):
+        return False
+    return agreement(upright, names) < CLEARLY_NOT < agreement(drawn, drawn_names)
 
 
 def agreement(upright: Pixels, names: Sequence[str]) -> float:

@@ -6,7 +6,7 @@ import numpy as np
 
 from inkling.arrays import Hashes, Indices, Pixels
 from inkling.data.dataset import Dataset
-from inkling.ink.digits import looks_like_digits
+from inkling.ink.digits import digits_among_other_things, looks_like_digits
 from inkling.ink.familiarity import SAMPLE_ROWS, Familiarity, fit_familiarity
 from inkling.ink.practice import practice_images
 from inkling.ink.style import InkStyle, measure_style
@@ -38,11 +38,11 @@ def prepare(
     """`rows` are the training rows, in random order. Validation rows play no part."""
     assert dataset.labels is not None
     sample, labels = dataset.upright(rows[:SAMPLE_ROWS]), dataset.labels[rows[:SAMPLE_ROWS]]
+    names = [dataset.classes[label] for label in labels[:STYLE_ROWS]]
     ink = measure_style(sample[:STYLE_ROWS])
     yield 0
     pen = settings.pen
     if pen is None:
-        names = [dataset.classes[label] for label in labels[:STYLE_ROWS]]
         pen = looks_like_digits(sample[:STYLE_ROWS], names)
         yield 0
     practice, practice_labels = sample[:0], labels[:0]
@@ -53,6 +53,9 @@ def prepare(
             dataset.classes, ink, dataset.side, round(share * len(rows)), rng
         )
     drawn, drawn_labels = _fitting(drawings, dataset)
+    drawn_names = [dataset.classes[label] for label in drawn_labels]
+    if digits_among_other_things(drawn, drawn_names, sample[:STYLE_ROWS], names):
+        drawn, drawn_labels = drawn[:0], drawn_labels[:0]  # a drawn 7 is no class 7 of clothes
     familiarity = yield from fit_familiarity(
         np.concatenate([sample, practice, drawn]),
         np.concatenate([labels, practice_labels, drawn_labels]),
