@@ -17,6 +17,7 @@ from inkling.network.layers import (
 
 MOST_TILES = 32
 MOST_NEURONS = 512
+LONGEST_ROW = 12  # more neurons than this are laid out as a square
 PATCHES_ACROSS = 7
 
 
@@ -56,7 +57,7 @@ def _tiles(values: Floats) -> Pixels:
     shades = (255 * (values - values.min()) / max(np.ptp(values), 1e-12)).astype(np.uint8)
     if shades.ndim == 3:
         return np.ascontiguousarray(shades.transpose(2, 0, 1))
-    rows = math.ceil(len(shades) / 32)
+    rows = 1 if len(shades) <= LONGEST_ROW else round(math.sqrt(len(shades)))
     return np.pad(shades, (0, -len(shades) % rows)).reshape(1, rows, -1)
 
 

@@ -89,14 +89,14 @@ PRESETS = {
     "best": Preset(
         "Best",
         "A larger convolutional network for the highest score. Takes minutes.",
-        samples=800_000,
+        samples=1_000_000,
         most_epochs=60,
         values={
-            "layers": "conv16x5-pool-norm-conv32x3-norm-conv48x3-pool-norm-dense128",
+            "layers": "conv16x5-pool-norm-conv32x3-norm-conv48x3-pool-norm-drop15-dense256",
             "rate": 0.01,
             "smoothing": 0.03,
-            "augment": 1.1,
-            "elastic": 0.5,
+            "augment": 1.3,
+            "elastic": 0.8,
             "validation": 0.03,
         },
         small_layers="conv24x3-norm-conv48x3-pool-norm-dense256",

@@ -44,6 +44,8 @@ def peers(bench):
 def scoring(bench):
     """Scoring a test file, reading aside"""
     train, holdout = bench.given("train"), bench.given("holdout")
+    one_row = bench.scratch / "one-row.csv"
+    one_row.write_bytes(b"".join(holdout.read_bytes().splitlines(keepends=True)[:2]))
     rows = len(read_dataset(holdout))
     for name, settings in {"quick": {}, "Reference MLP": REFERENCE["mlp"]}.items():
         model = bench.scratch / "model.npz"
@@ -51,18 +53,24 @@ def scoring(bench):
             visit.load(train)
             training_rate = visit.rate(**settings, epochs=REFERENCE_EPOCHS)
             model.write_bytes(visit.download("download-model").read_bytes())
-        # A change of model scores the test file again without reading it again.
-        with bench.visit() as visit:
-            visit["test-file"].set_input_files(holdout)
-            visit.download("download-predictions")
-            times = []
-            for _ in range(bench.options.rounds):
-                visit.settle()
-                visit["model-file"].set_input_files(model)
-                times.append(visit.between("model-file change", "download-predictions enabled"))
-        rate = rows / median(times)
+        whole, fixed = (_rescoring_seconds(bench, test, model) for test in (holdout, one_row))
+        figure(f"{name}, scoring, with importing the model", rows / whole, "{:,.0f} /s")
+        rate = (rows - 1) / (whole - fixed)
         figure(f"{name}, scoring", rate, "{:,.0f} /s")
         figure(f"{name}, against its training rate", rate / training_rate, "{:.1f}x", least=2)
+
+
+def _rescoring_seconds(bench, test, model):
+    """A change of model scores the test file again without reading it again."""
+    with bench.visit() as visit:
+        visit["test-file"].set_input_files(test)
+        visit.download("download-predictions")
+        times = []
+        for _ in range(bench.options.rounds):
+            visit.settle()
+            visit["model-file"].set_input_files(model)
+            times.append(visit.between("model-file change", "download-predictions enabled"))
+    return median(times)
 
 
 def screen(bench):

@@ -121,7 +121,7 @@ def test_the_inside_is_shown_layer_by_layer():
     assert inside.filters(model).shape == (4, 3, 3)
     assert inside.filters(toy_model(layers="pool-dense5")).shape == (5, 6, 6)
     shapes = [(name, tiles.shape) for name, tiles in inside.activations(model, image)]
-    assert shapes == [("conv4x3-pool", (4, 5, 5)), ("dense16", (1, 1, 16)), ("output", (1, 1, 3))]
+    assert shapes == [("conv4x3-pool", (4, 5, 5)), ("dense16", (1, 4, 4)), ("output", (1, 1, 3))]
 
 
 def test_the_ink_that_gives_the_class_away_counts_most():

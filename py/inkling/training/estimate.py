@@ -1,10 +1,14 @@
 """About how long a run takes in the browser. No clock is read, so runs can be planned by it."""
 
+import math
+
 from inkling.architecture import Stage, plan, training_flops
 from inkling.settings import Settings
 
 # Fitted to Chromium on one core of a server CPU; see docs/performance.md.
-FLOPS_PER_SECOND = {True: 35e9, False: 2e9}  # with the kernels, and without
+FLOPS_PER_SECOND = {True: 38e9, False: 2e9}  # with the kernels, and without
+SECONDS_TO_PREPARE = 1.0
+SECONDS_PER_PIXEL = 8e-9  # gathering, warping and scaling the input
 SECONDS_PER_LAYER = 25e-6  # Python's share of each step
 SECONDS_PER_PARAMETER = {True: 1e-9, False: 8e-9}  # the optimiser's share of each step
 
@@ -13,10 +17,13 @@ def seconds_per_sample(stages: list[Stage], settings: Settings) -> float:
     kernels = bool(settings.kernels)
     parameters = sum(stage.parameters for stage in stages)
     per_step = len(stages) * SECONDS_PER_LAYER + parameters * SECONDS_PER_PARAMETER[kernels]
-    return training_flops(stages) / FLOPS_PER_SECOND[kernels] + per_step / settings.batch
+    per_pixel = math.prod(stages[0].input) * SECONDS_PER_PIXEL
+    arithmetic = training_flops(stages) / FLOPS_PER_SECOND[kernels]
+    return arithmetic + per_pixel + per_step / settings.batch
 
 
 def estimate_seconds(settings: Settings, side: int, classes: int, rows: int) -> float:
     stages = plan(settings.fitted(side).layers, side, classes, settings.batch)
     training_rows = round(min(rows, settings.rows or rows) * (1 - settings.validation))
-    return settings.samples(training_rows) * seconds_per_sample(stages, settings)
+    training = settings.samples(training_rows) * seconds_per_sample(stages, settings)
+    return SECONDS_TO_PREPARE + training
