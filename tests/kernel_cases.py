@@ -146,4 +146,17 @@ def check(primitive):
     return len(cases)
 
 
+def skipping_zeros_changes_no_bit():
+    """A resumed run may plan the other kind of product, and must still end on the same weights."""
+    x, weights, bias, dy = normal(13, 1500), normal(1500, 40), normal(40), normal(13, 40)
+    y, dweights, results = np.empty_like(dy), np.empty_like(weights), []
+    planned_dense, planned_sparse = choose_primitives(True), choose_primitives(True)
+    for kernels in (planned_dense, planned_dense, planned_sparse):
+        kernels.dense(x, weights, bias, y)
+        kernels.dense_weight_gradient(x, dy, dweights)
+        results.append(np.concatenate([y, dweights]))
+        x[abs(x) < 1.3] = 0
+    return np.array_equal(results[1], results[2])
+
+
 CASES = [*dense_cases(), *convolution_cases(), *feature_map_cases(), *channel_cases()]

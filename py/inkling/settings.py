@@ -89,7 +89,7 @@ PRESETS = {
     "best": Preset(
         "Best",
         "A larger convolutional network for the highest score. Takes minutes.",
-        samples=1_000_000,
+        samples=750_000,
         most_epochs=60,
         values={
             "layers": "conv16x5-pool-norm-conv32x3-norm-conv48x3-pool-norm-drop15-dense256",

@@ -18,6 +18,10 @@ def test_kernel_matches_its_definition(python, primitive):
     assert python.run(f"import kernel_cases; kernel_cases.check({primitive!r})") > 0
 
 
+def test_skipping_zeros_changes_no_bit(python):
+    assert python.run("import kernel_cases; kernel_cases.skipping_zeros_changes_no_bit()")
+
+
 def test_a_run_with_a_short_last_batch_agrees_with_numpy(python):
     python.put(Path(kernel_cases.__file__).parent / "unit" / "toy_data.py")
     with_kernels, without = python.run("""

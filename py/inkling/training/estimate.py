@@ -6,7 +6,7 @@ from inkling.architecture import Stage, plan, training_flops
 from inkling.settings import Settings
 
 # Fitted to Chromium on one core of a server CPU; see docs/performance.md.
-FLOPS_PER_SECOND = {True: 38e9, False: 2e9}  # with the kernels, and without
+FLOPS_PER_SECOND = {True: 33e9, False: 2e9}  # with the kernels, and without
 SECONDS_TO_PREPARE = 1.0
 SECONDS_PER_PIXEL = 8e-9  # gathering, warping and scaling the input
 SECONDS_PER_LAYER = 25e-6  # Python's share of each step
