@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -57,9 +58,16 @@ class NeuralNetwork:
         self._network = Network(stages, activation, choose_primitives(kernels=True))
         self._rng = np.random.default_rng(seed)
         self._network.initialise(self._rng)
-        self._loss = SquaredError(self._network)
         self._row = np.zeros((1, self._inputs), np.float32)
         self.input_scale: float | None = None  # inputs are divided by this; `train` sets it once
+
+    @cached_property
+    def _loss(self) -> SquaredError:
+        return SquaredError(self._network)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """For pickle and deepcopy. The loss is made again, for the copy of the network."""
+        return {name: value for name, value in vars(self).items() if name != "_loss"}
 
     @property
     def weights(self) -> list[Floats]:

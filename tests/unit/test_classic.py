@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 from toy_data import toy_dataset
@@ -24,6 +26,15 @@ def test_it_learns_number_strings_raw_or_scaled(layers, scale):
     network = NeuralNetwork(layers, "tanh", seed=0)
     network.train(rows, np.eye(3)[dataset.labels].tolist(), lrate=0.02, epochs=1500)
     assert [network.predict(row).argmax() for row in rows] == dataset.labels.tolist()
+
+
+def test_a_pickled_network_goes_on_learning():
+    network = NeuralNetwork([2, 4, 1], "tanh", seed=0)
+    network.train(XOR, ANSWERS, epochs=10)
+    twin = pickle.loads(pickle.dumps(network))
+    for learner in (network, twin):
+        learner.train(XOR, ANSWERS, epochs=500)
+    assert np.array_equal(twin.predict(XOR), network.predict(XOR))
 
 
 def test_the_weights_are_the_ones_it_uses():

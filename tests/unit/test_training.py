@@ -1,3 +1,4 @@
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import islice
 
@@ -128,6 +129,13 @@ def test_polarity_and_orientation_are_undone_before_training():
 def test_a_diverging_run_says_so(optimizer, kernels):
     with pytest.raises(InklingError, match=r"diverged.*Lower the learning rate"):
         toy_model(optimizer=optimizer, rate=1000, kernels=kernels)
+
+
+def test_threads_can_share_a_model():
+    model, batches = toy_model(), [toy_dataset(640, seed=seed).images for seed in range(16)]
+    with ThreadPoolExecutor(4) as pool:
+        together = list(pool.map(model.probabilities, batches))
+    assert np.array_equal(together, [model.probabilities(images) for images in batches])
 
 
 def test_a_test_file_of_another_size_is_refused():

@@ -17,7 +17,7 @@ from inkling.network.primitives import Primitives, by_channel, by_sample, corner
 
 MOST_PLANS = 1024
 TERMS_PER_PASS = 1024  # a longer product is summed in parts that stay in cache
-BAND_NUMBERS = 1024  # and winning patches are visited in bands of blocks × channels that do
+BAND_NUMBERS = 1024  # blocks × channels whose winning patches stay in cache together
 SPARSE_SHARE = 0.4  # with more of the first batch than this not zero, skipping zeros is slower
 
 Plan = Iterator[Call]
@@ -101,6 +101,9 @@ class Kernels(Primitives):
     def fresh(self) -> Primitives:
         return Kernels(self._library)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return choose_primitives, (True,)  # a library belongs to one process
+
     relu, relu_gradient = _flat("relu"), _flat("relu_gradient")
     tanh, tanh_gradient = _flat("tanh"), _flat("tanh_gradient")
     logistic, logistic_gradient = _flat("logistic"), _flat("logistic_gradient")
@@ -121,10 +124,8 @@ class Kernels(Primitives):
         targets = (out, zeros(out.shape)) if len(starts) > 1 else (out,)
         kernel = f"product{self.lanes(out.shape[1])}"
         for index, start in enumerate(starts):
-            part, target = (
-                slice(start, start + TERMS_PER_PASS),
-                targets[(len(starts) - 1 - index) % 2],
-            )
+            part = slice(start, start + TERMS_PER_PASS)
+            target = targets[(len(starts) - 1 - index) % 2]
             yield self.bind(kernel, a.ravel(), rows, terms[part], b[part], total, target)
             total = target
 

@@ -7,6 +7,7 @@ optimizer.step(rate, number)                # change them, a little
 """
 
 import math
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -36,6 +37,7 @@ class Network:
         self.trainable = [layer for layer in self.layers if isinstance(layer, Trainable)]
         self._pixels = BatchBuffer(stages[0].input[:2], np.uint8)
         self._input = BatchBuffer(stages[0].input, dtype)
+        self._busy = Lock()  # threads that ask one model would overwrite each other's buffers
         # How many images to score between pauses: a power of two, so that batches come out even
         rows = max(1, FLOPS_PER_STEP // sum(stage.flops for stage in stages))
         self.rows_per_step = min(512, 1 << (rows.bit_length() - 1))
@@ -97,11 +99,12 @@ class Network:
         width = math.prod(layers[-1].output if layers else self.stages[0].input)
         results = np.empty((len(images), width), np.float32)
         size = min(INFERENCE_BATCH, self.rows_per_step)
-        for start in range(0, len(images), size):
-            x = self.load(images[start : start + size])
-            for layer in layers:
-                x = layer.forward(x, training=False)
-            results[start : start + size] = by_sample(x)
+        with self._busy:
+            for start in range(0, len(images), size):
+                x = self.load(images[start : start + size])
+                for layer in layers:
+                    x = layer.forward(x, training=False)
+                results[start : start + size] = by_sample(x)
         return results
 
     def state(self) -> dict[str, Floats]:
@@ -116,7 +119,17 @@ class Network:
 
     def copy(self) -> "Network":
         """The same network, with memory of its own."""
-        twin = Network(self.stages, self.activation, self.ops.fresh(), self.parameters.dtype)
-        for target, source in zip(twin.state().values(), self.state().values(), strict=True):
-            target[...] = source
-        return twin
+        return _rebuilt(self.stages, self.activation, self.ops, self.state())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Copied array by array, the layers' weights would no longer be views of `parameters`.
+        return _rebuilt, (self.stages, self.activation, self.ops, self.state())
+
+
+def _rebuilt(
+    stages: list[Stage], activation: str, ops: Primitives, state: dict[str, Floats]
+) -> Network:
+    network = Network(stages, activation, ops.fresh())
+    for name, array in network.state().items():
+        array[...] = state[name]
+    return network
