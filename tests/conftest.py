@@ -1,5 +1,14 @@
 import pytest
 
+from tooling import browsers
+
+
+@pytest.fixture(scope="session")
+def browser():
+    """One for all the tests: Playwright can't be started twice in a thread."""
+    with browsers.chromium() as chromium:
+        yield chromium
+
 
 def pytest_addoption(parser):
     parser.addoption("--full", action="store_true", help="also run the slow checks")

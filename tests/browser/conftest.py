@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tooling import browsers, harness
+from tooling import harness
 from tooling.dist import RUNTIME, build_dist
 from tooling.host import Host
 from tooling.visit import Visit
@@ -21,12 +21,6 @@ expect.set_options(timeout=TIMEOUT_MS)
 def site():
     """The folder under test: dist/, brought up to date, or the one that INKLING_SITE names."""
     return Path(os.environ.get("INKLING_SITE") or build_dist())
-
-
-@pytest.fixture(scope="session")
-def browser():
-    with browsers.chromium() as chromium:
-        yield chromium
 
 
 @pytest.fixture

@@ -13,7 +13,6 @@ from pathlib import Path
 
 import pytest
 
-from tooling import browsers
 from tooling.dist import RUNTIME, build_dist
 from tooling.paths import ROOT
 from tooling.visit import SEVEN, Visit
@@ -44,7 +43,7 @@ class Environment:
         return output
 
 
-def check_the_page_and_the_command_line(environment):
+def check_the_page_and_the_command_line(environment, browser):
     build_dist()
     sample = RUNTIME / "sample.npz"
     environment.run("inkling", "train", sample, "--epochs", "2", "-o", "model.npz")
@@ -56,13 +55,13 @@ def check_the_page_and_the_command_line(environment):
         try:
             url = next(word for word in server.stdout.readline().split() if "://" in word)
             assert b"Pyodide" in urllib.request.urlopen(f"{url}licenses.txt").read()
-            with browsers.chromium() as browser:
-                assert Visit(browser.new_page(), url).open().draw(SEVEN) == "7"
+            with browser.new_context() as context:
+                assert Visit(context.new_page(), url).open().draw(SEVEN) == "7"
         finally:
             server.terminate()
 
 
-def test_the_wheel_needs_nothing_but_python(tmp_path):
+def test_the_wheel_needs_nothing_but_python(tmp_path, browser):
     subprocess.run([sys.executable, ROOT / "build.py", "wheel", "-o", tmp_path], check=True)
     (wheel,) = tmp_path.glob("inkling-*-py3-none-any.whl")
     with zipfile.ZipFile(wheel) as archive:
@@ -72,11 +71,11 @@ def test_the_wheel_needs_nothing_but_python(tmp_path):
 
     environment = Environment(tmp_path)
     environment.run("pip", "install", wheel)
-    check_the_page_and_the_command_line(environment)
+    check_the_page_and_the_command_line(environment, browser)
 
 
-def test_a_git_url_builds_the_page_in_a_new_clone(tmp_path):
+def test_a_git_url_builds_the_page_in_a_new_clone(tmp_path, browser):
     environment = Environment(tmp_path)
     url = ROOT.as_uri().replace("file://", "git+file://localhost")  # older pips insist on a host
     environment.run("pip", "install", f"inkling[fast] @ {url}", alone=False)
-    check_the_page_and_the_command_line(environment)
+    check_the_page_and_the_command_line(environment, browser)
