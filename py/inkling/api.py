@@ -20,7 +20,7 @@ from inkling.errors import InklingError
 from inkling.ink.reading import Reading
 from inkling.model import Model
 from inkling.settings import Value, resolve
-from inkling.steps import Result, Steps
+from inkling.steps import finish
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -68,13 +68,13 @@ def read(
     if paths:
         with opened(paths) as files:
             steps = reader.read(files, like=conventions, corrections=fixes, need_labels=need_labels)
-            dataset = _run(steps, progress)
+            dataset = finish(steps, progress)
     else:
         images, names = _as_array(data, float), None if labels is None else _as_array(labels, str)
         if like is not None and images.shape in ((like.side, like.side), (like.side**2,)):
             images = images[None]
         steps = reader.read_arrays(images, names, like=conventions, corrections=fixes)
-        dataset = _run(steps, progress)
+        dataset = finish(steps, progress)
     for note in dataset.source.notes:
         warnings.warn(f"{dataset.source.name}: {note}", stacklevel=2)
     return dataset
@@ -94,13 +94,13 @@ def train(
     resolved = resolve(settings)
     dataset = read(data, labels, need_labels=True)
     check_trainable(dataset)
-    return _run(Run(dataset, resolved).steps(), progress)
+    return finish(Run(dataset, resolved).steps(), progress)
 
 
 def predict(model: Model, data: Data, *, progress: Progress | None = None) -> Results:
     """The model's answers: see `.labels`, `.probabilities` and `.submission_csv()`."""
     dataset = read(data, like=model)
-    return Results(dataset, model.classes, _run(model.score(dataset), progress))
+    return Results(dataset, model.classes, finish(model.score(dataset), progress))
 
 
 def evaluate(
@@ -162,13 +162,3 @@ def _as_array(values: object, kind: type[float] | type[str]) -> "np.typing.NDArr
         raise InklingError(
             f"This can't be read as an array of images or labels: {error}"
         ) from error
-
-
-def _run(steps: Steps[Result], progress: Progress | None) -> Result:
-    while True:
-        try:
-            share = next(steps)
-        except StopIteration as end:
-            return cast("Result", end.value)
-        if progress:
-            progress(share)

@@ -29,18 +29,12 @@ class Runtime:
 
     def run(self, code: str) -> Any:
         """Run Python. The value of its last expression comes back through JSON."""
-        return json.loads(self._call("run", textwrap.dedent(code)))
+        return json.loads(self.page.evaluate("code => harness.run(code)", textwrap.dedent(code)))
 
     def put(self, *files: Path) -> None:
         """Copy files into the working directory, from where modules can be imported too."""
         self.page.locator("input").set_input_files(files)
         self.page.evaluate("harness.put([...document.querySelector('input').files])")
-
-    def load_onnx(self) -> None:
-        self._call("loadOnnx")
-
-    def _call(self, method: str, *arguments: str) -> Any:
-        return self.page.evaluate("([m, a]) => harness[m](...a)", [method, list(arguments)])
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 import { expose } from "comlink";
 import type { PyodideAPI } from "pyodide";
-import { loadOnnx, loadRuntime } from "../src/worker/runtime";
+import { loadRuntime } from "../src/worker/runtime";
 
 let pyodide: PyodideAPI;
 
@@ -23,6 +23,4 @@ expose({
     }
     pyodide.runPython("import sys; sys.path_importer_cache.clear()");
   },
-
-  loadOnnx: () => loadOnnx(pyodide),
 });

@@ -11,7 +11,7 @@ from inkling.errors import InklingError
 from inkling.page.files import Blob, Upload, open_upload
 from inkling.page.session import ReadTestFile, Reply, Session
 from inkling.page.tiles import tiles
-from inkling.steps import Result, Steps
+from inkling.steps import Steps, stretch
 
 GALLERY = 36
 MOST_VALIDATION_ROWS = 5000
@@ -31,10 +31,10 @@ def test(
         forget_test(session)
         files = [(upload.name, open_upload(upload)) for upload in uploads]
         reading = reader.read(files, like=model.conventions, corrections=Corrections(**corrections))
-        dataset = yield from _part(reading, 0, READING_SHARE)
+        dataset = yield from stretch(reading, 0, READING_SHARE)
         file = session.test_file = ReadTestFile(pick, model.conventions, dataset)
 
-    probabilities = yield from _part(model.score(file.dataset), READING_SHARE, 1)
+    probabilities = yield from stretch(model.score(file.dataset), READING_SHARE, 1)
     results = session.results["test"] = Results(file.dataset, model.classes, probabilities)
     reply = {
         "rows": len(file.dataset),
@@ -80,16 +80,6 @@ def report_csv(session: Session) -> Blob:
 
 def submission_csv(session: Session) -> Blob:
     return session.blob([session.results["test"].submission_csv()])
-
-
-def _part(job: Steps[Result], start: float, end: float) -> Steps[Result]:
-    """A job as one stretch of a longer one's progress."""
-    try:
-        while True:
-            yield start + (end - start) * next(job)
-    except StopIteration as stop:
-        result: Result = stop.value
-        return result
 
 
 def _review(results: Results, trained_on: int) -> Reply:

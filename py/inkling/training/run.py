@@ -15,7 +15,7 @@ from inkling.model import Model, make_network
 from inkling.network.losses import LOSSES, target_table
 from inkling.network.optimizers import OPTIMIZERS, SCHEDULES
 from inkling.settings import Settings
-from inkling.steps import Result, Steps, finish
+from inkling.steps import Result, Steps, finish, stretch
 from inkling.training.batches import Batches
 from inkling.training.calibration import fit_temperature
 from inkling.training.estimate import seconds_per_sample
@@ -109,13 +109,8 @@ class Run:
 
     def _pausing(self, job: Steps[Result]) -> Steps[Result]:
         """Do a side job, while the run's progress stands still."""
-        while True:
-            try:
-                next(job)
-            except StopIteration as end:
-                result: Result = end.value
-                return result
-            yield self.samples / self.total_samples
+        share = self.samples / self.total_samples
+        return stretch(job, share, share)
 
     @property
     def _last_point(self) -> int:
