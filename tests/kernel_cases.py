@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from inkling.network.buffers import zeros
-from inkling.network.kernels import Kernels, choose_primitives
+from inkling.network.fast.buffers import zeros
+from inkling.network.fast.kernels import Kernels, choose_primitives
 from inkling.network.primitives import Primitives
 
 GUARD = 256

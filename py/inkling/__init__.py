@@ -10,9 +10,9 @@ if TYPE_CHECKING:
     from inkling.api import evaluate, export_onnx, load, predict, read, read_picture, save, train
     from inkling.classic import NeuralNetwork, logistic, logistic_derivative, tanh, tanh_derivative
     from inkling.data.dataset import Dataset
-    from inkling.data.results import Results
     from inkling.errors import InklingError
-    from inkling.model import Model
+    from inkling.models.model import Model
+    from inkling.models.results import Results
 
 __version__ = "1.0.0"
 

@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING, TypeAlias, TypedDict, Unpack, cast
 
 import numpy as np
 
-from inkling import archive, modelfile
 from inkling.data.dataset import Dataset
 from inkling.data.disk import FilePath, opened, write_atomically
-from inkling.data.results import Results
 from inkling.errors import InklingError
-from inkling.ink.reading import Reading
-from inkling.model import Model
+from inkling.models import archive, modelfile
+from inkling.models.model import Model
+from inkling.models.results import Results
+from inkling.reading.reader import Reading
 from inkling.settings import Value, resolve
 from inkling.steps import finish
 
@@ -118,7 +118,7 @@ def evaluate(
 
 def read_picture(model: Model, path: FilePath) -> Reading:
     """Read the handwriting in a picture file: see `.label` and `.sure`."""
-    from inkling.data.pictures import load_rgba
+    from inkling.data.pictures.decoding import load_rgba
 
     rgba = load_rgba(Path(path))
     try:
@@ -142,7 +142,7 @@ def load(path: FilePath) -> Model:
 
 
 def export_onnx(model: Model, path: FilePath) -> None:
-    from inkling.onnx_export import to_onnx
+    from inkling.models.onnx_export import to_onnx
 
     write_atomically(path, to_onnx(model))
 

@@ -11,7 +11,7 @@ from inkling.architecture import Token, follow
 from inkling.arrays import Floats
 from inkling.errors import InklingError
 from inkling.network import Network
-from inkling.network.kernels import choose_primitives
+from inkling.network.fast.kernels import choose_primitives
 from inkling.network.losses import SquaredError
 from inkling.network.optimizers import SGD
 from inkling.network.primitives import Primitives

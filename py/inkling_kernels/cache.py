@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 from platformdirs import user_cache_path
 
-from inkling.network import chunks, primitives
+from inkling.network import primitives
+from inkling.network.fast import chunks
 
 
 def host_library() -> Path:

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 import halide as hl
 
-from inkling.network.chunks import LANES, tiles
+from inkling.network.fast.chunks import LANES, tiles
 from inkling_kernels import channels, elementwise, loss, products, sparse, winners
 from inkling_kernels.parts import Kernel
 

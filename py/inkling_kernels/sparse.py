@@ -6,7 +6,7 @@ in the same order, so the result is the same.
 
 import halide as hl
 
-from inkling.network.chunks import SPARSE_COLUMNS
+from inkling.network.fast.chunks import SPARSE_COLUMNS
 from inkling_kernels.parts import (
     Kernel,
     domain,

@@ -2,12 +2,12 @@
 
 Three of the four corners of a block get no gradient, so this is a quarter of the arithmetic.
 Each filter has its own winner, so vectors run along the patch, in the `chunks` that
-`inkling.network.chunks` cuts. Blocks come in bands that are short enough to stay in cache.
+`inkling.network.fast.chunks` cuts. Blocks come in bands that are short enough to stay in cache.
 """
 
 import halide as hl
 
-from inkling.network.chunks import Tile
+from inkling.network.fast.chunks import Tile
 from inkling_kernels.parts import (
     Kernel,
     domain,

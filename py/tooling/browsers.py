@@ -41,7 +41,7 @@ def install_chromium() -> None:
         raise BuildError("Chromium is needed: put it on PATH, or set INKLING_CHROMIUM.") from None
 
 
-def install_firefox() -> None:
+def install_other_browsers() -> None:
     if not firefox_path() and not _install_from_debian("firefox-esr"):
         raise BuildError("Firefox is needed: put it on PATH, or set INKLING_FIREFOX.")
 

@@ -95,7 +95,7 @@ def _test(options: argparse.Namespace) -> None:
 
     browsers.install_chromium()
     if options.full:
-        browsers.install_firefox()
+        browsers.install_other_browsers()
     build_dist()
     checks.lint_and_types()
     python("pytest", *(["--full"] if options.full else []), *options.extra)

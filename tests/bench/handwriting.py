@@ -19,11 +19,11 @@ import handwriting_doodles as doodles
 import numpy as np
 from handwriting_doodles import Drawing
 
-from inkling import modelfile
 from inkling.data.dataset import Dataset
 from inkling.data.reader import read
-from inkling.data.results import Results
-from inkling.model import Model
+from inkling.models import modelfile
+from inkling.models.model import Model
+from inkling.models.results import Results
 from inkling.steps import finish
 
 PAD = 500

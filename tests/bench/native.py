@@ -21,7 +21,7 @@ from PIL import Image
 
 import inkling
 import inkling.site
-from inkling.network.library import find_library
+from inkling.network.fast.library import find_library
 
 BATCH = 64
 MLP_EPOCHS = 3

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 import numpy as np
 from playwright.sync_api import expect
 
-from inkling import modelfile
+from inkling.models import modelfile
 from tooling.visit import Visit
 
 BRIEF = {"layers": "dense32", "epochs": 2, "augment": 0, "pen": 0, "validation": 0.05}

@@ -20,7 +20,7 @@ from page_helpers import (
 )
 from playwright.sync_api import expect
 
-from inkling import modelfile
+from inkling.models import modelfile
 from tooling.visit import SEVEN
 
 CONTRACT = [

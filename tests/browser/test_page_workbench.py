@@ -14,7 +14,7 @@ from page_helpers import (
 )
 from playwright.sync_api import expect
 
-from inkling import modelfile
+from inkling.models import modelfile
 from tooling.paths import WEB
 from tooling.visit import SEVEN
 

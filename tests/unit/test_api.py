@@ -9,7 +9,7 @@ from toy_data import toy_dataset
 
 import inkling
 from inkling.data.disk import write_atomically
-from inkling.data.pictures import load_rgba
+from inkling.data.pictures.decoding import load_rgba
 
 IMAGES, LABELS = toy_dataset().images, toy_dataset().labels
 SMALL = {"layers": "dense16", "epochs": 4, "batch": 16, "augment": 0}

@@ -19,9 +19,9 @@ from ink_samples import (
 )
 
 from inkling.ink.familiarity import fit_familiarity
-from inkling.ink.grouping import without_strays
-from inkling.ink.reading import Reader
 from inkling.ink.shapes import describe
+from inkling.reading.grouping import without_strays
+from inkling.reading.reader import Reader
 from inkling.steps import finish
 
 TURNS = np.linspace(0, 5 * np.pi, 100)

@@ -9,9 +9,9 @@ import onnxruntime
 import pytest
 from toy_data import EVERY_LAYER, toy_dataset, toy_model
 
-from inkling import archive, inside, modelfile
 from inkling.errors import InklingError
-from inkling.onnx_export import to_onnx
+from inkling.models import archive, inside, modelfile
+from inkling.models.onnx_export import to_onnx
 from inkling.settings import PRESETS, resolve
 from inkling.steps import finish
 from inkling.training import Run

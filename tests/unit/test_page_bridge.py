@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 from toy_data import toy_dataset
 
-from inkling import modelfile
 from inkling.data.writing import training_csv
+from inkling.models import modelfile
 from inkling.page import bridge as bridge_module
 from inkling.page.bridge import Bridge
 from inkling.page.files import open_upload

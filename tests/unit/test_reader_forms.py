@@ -10,10 +10,11 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from table_forms import HEADERS, SPELLINGS, Form, blobs, idx, load, names_of, npz, zipped
 
-from inkling.data import lines, pixels
+from inkling.data import pixels
 from inkling.data.dataset import Conventions
 from inkling.data.integers import small_integers
 from inkling.data.reader import read
+from inkling.data.tables import lines
 
 EXAMPLES = int(os.environ.get("INKLING_EXAMPLES", "50"))
 seeded = settings(max_examples=EXAMPLES, derandomize=True, deadline=None, database=None)

@@ -9,9 +9,9 @@ import pytest
 from table_forms import blobs, load, names_of
 
 from inkling.data.dataset import Conventions, Dataset, Source
-from inkling.data.results import Results
 from inkling.data.writing import to_csv, training_csv
 from inkling.errors import InklingError
+from inkling.models.results import Results
 
 # The model knows a, b and c. The rows are b, b, c, z.
 DATASET = Dataset(blobs(4), np.array([0, 0, 1, 2]), ("b", "c", "z"))

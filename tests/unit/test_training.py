@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from toy_data import EVERY_LAYER, toy_dataset, toy_model, toy_run
 
-from inkling import modelfile
 from inkling.data.dataset import Dataset
 from inkling.errors import InklingError
+from inkling.models import modelfile
 from inkling.network.primitives import Primitives
 from inkling.settings import PRESETS, resolve
 from inkling.steps import finish

@@ -12,7 +12,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from inkling import api, archive
+from inkling import api
 from inkling.cli import reports
 from inkling.cli.reports import Report
 from inkling.cli.terminal import patient_interrupt, progress_bar, say
@@ -22,7 +22,8 @@ from inkling.data.dataset import Dataset
 from inkling.data.disk import write_atomically
 from inkling.data.writing import to_csv
 from inkling.errors import InklingError
-from inkling.model import Model
+from inkling.models import archive
+from inkling.models.model import Model
 from inkling.settings import TABLE, resolve
 
 if TYPE_CHECKING:

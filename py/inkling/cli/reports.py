@@ -5,9 +5,9 @@ from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from inkling.data.dataset import Conventions, Dataset
-from inkling.data.results import Results
-from inkling.ink.reading import Reading
-from inkling.model import Model
+from inkling.models.model import Model
+from inkling.models.results import Results
+from inkling.reading.reader import Reading
 
 
 class Report(NamedTuple):

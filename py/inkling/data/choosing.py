@@ -4,10 +4,12 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
-from inkling.data import foreign, lines, tensors
+from inkling.data import foreign
+from inkling.data.arrays import tensors
+from inkling.data.arrays.tensors import Tensor
 from inkling.data.containers import Entry
 from inkling.data.refusals import quoted
-from inkling.data.tensors import Tensor
+from inkling.data.tables import lines
 from inkling.errors import InklingError
 
 _TRAINING = re.compile(r"train", re.IGNORECASE)

@@ -7,7 +7,7 @@ from typing import IO
 import numpy as np
 
 from inkling.arrays import Pixels
-from inkling.data import tensors
+from inkling.data.arrays import tensors
 from inkling.data.choosing import choose
 from inkling.data.containers import unpack
 from inkling.data.corrections import NO_CORRECTIONS, Corrections
@@ -15,7 +15,7 @@ from inkling.data.dataset import Conventions, Dataset
 from inkling.data.labels import likely_typos
 from inkling.data.numbers import Values
 from inkling.data.refusals import NoLabels, quoted
-from inkling.data.table import read_table
+from inkling.data.tables.table import read_table
 from inkling.errors import InklingError
 from inkling.steps import Steps
 

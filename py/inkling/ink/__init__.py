@@ -1,1 +1,1 @@
-"""Handwriting: from pen strokes and pictures to images like the training data's, and to answers."""
+"""From pen strokes and pictures to images like the training data's. Knows no model."""

@@ -13,7 +13,7 @@ import numpy as np
 
 from inkling.architecture import Shape
 from inkling.arrays import Floats
-from inkling.network.buffers import BatchBuffer
+from inkling.network.fast.buffers import BatchBuffer
 from inkling.network.primitives import Primitives
 
 

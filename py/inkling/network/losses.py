@@ -6,7 +6,7 @@ Each takes scores and targets, and gives the mean loss and its gradient with res
 import numpy as np
 
 from inkling.arrays import Floats
-from inkling.network.buffers import BatchBuffer
+from inkling.network.fast.buffers import BatchBuffer
 from inkling.network.layers import Activation
 from inkling.network.network import Network
 

@@ -15,7 +15,7 @@ import numpy as np
 from inkling.architecture import Stage
 from inkling.arrays import Floats, Pixels
 from inkling.network.assembly import assemble
-from inkling.network.buffers import BatchBuffer, zeros
+from inkling.network.fast.buffers import BatchBuffer, zeros
 from inkling.network.layers import BatchNorm, Dense, Dropout, Layer, Trainable
 from inkling.network.primitives import Primitives, by_sample
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from inkling.arrays import Floats
-from inkling.network.buffers import zeros
+from inkling.network.fast.buffers import zeros
 from inkling.network.network import Network
 
 

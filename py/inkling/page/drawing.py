@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from inkling import inside as pictures
 from inkling.arrays import Floats, Pixels
 from inkling.data.dataset import Dataset
 from inkling.data.writing import training_csv
 from inkling.errors import InklingError
-from inkling.ink.reading import Reading
-from inkling.model import Model
+from inkling.models import inside as pictures
+from inkling.models.model import Model
 from inkling.page import models
 from inkling.page.files import Blob
 from inkling.page.session import Reply, Session
 from inkling.page.tiles import tiles
+from inkling.reading.reader import Reading
 
 Drawing = Mapping[str, Any]  # label, side and pixels, as the browser stores them
 

@@ -1,7 +1,7 @@
 """Requests about model files, and which model answers."""
 
-from inkling import archive, modelfile
-from inkling.model import Model
+from inkling.models import archive, modelfile
+from inkling.models.model import Model
 from inkling.page.files import Blob, Upload, read_whole
 from inkling.page.session import Reply, Session
 
@@ -24,7 +24,7 @@ def activate(session: Session, key: str) -> None:
 
 
 def onnx(session: Session) -> Blob:
-    from inkling.onnx_export import to_onnx
+    from inkling.models.onnx_export import to_onnx
 
     return session.blob([to_onnx(session.active_model())])
 

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from inkling.arrays import Indices
-from inkling.data.results import Results
 from inkling.errors import InklingError
+from inkling.models.results import Results
 from inkling.page.files import Blob, Upload, open_upload
 from inkling.page.session import ReadTestFile, Reply, Session
 from inkling.page.tiles import tiles

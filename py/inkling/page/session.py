@@ -9,8 +9,8 @@ from inkling.page.files import Append, Blob
 
 if TYPE_CHECKING:
     from inkling.data.dataset import Conventions, Dataset
-    from inkling.data.results import Results
-    from inkling.model import Model
+    from inkling.models.model import Model
+    from inkling.models.results import Results
     from inkling.training import Run
 
 Reply = dict[str, Any]

@@ -5,7 +5,7 @@ import numpy as np
 from inkling.arrays import Floats, Indices
 from inkling.data.dataset import Dataset
 from inkling.network import Network
-from inkling.network.buffers import BatchBuffer
+from inkling.network.fast.buffers import BatchBuffer
 from inkling.network.losses import target_table
 from inkling.settings import Settings
 from inkling.training.material import Material

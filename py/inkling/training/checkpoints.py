@@ -3,10 +3,10 @@
 import zlib
 from dataclasses import asdict
 
-from inkling import archive
 from inkling.arrays import Array
 from inkling.data.dataset import Dataset
 from inkling.errors import InklingError
+from inkling.models import archive
 from inkling.network.layers import BatchNorm
 from inkling.settings import resolve
 from inkling.training.run import Point, Run

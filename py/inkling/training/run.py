@@ -11,7 +11,7 @@ from inkling.arrays import Floats, Indices, Pixels
 from inkling.data.dataset import Dataset
 from inkling.errors import InklingError
 from inkling.ink.teaching import feature_moments
-from inkling.model import Model, make_network
+from inkling.models.model import Model, make_network
 from inkling.network.losses import LOSSES, target_table
 from inkling.network.optimizers import OPTIMIZERS, SCHEDULES
 from inkling.settings import Settings

@@ -12,11 +12,11 @@ from inkling.errors import InklingError
 from inkling.ink import teaching
 from inkling.ink.familiarity import Familiarity
 from inkling.ink.lessons import Lessons
-from inkling.ink.reading import Reader, Reading
 from inkling.ink.style import InkStyle
 from inkling.network import Network
-from inkling.network.kernels import choose_primitives
+from inkling.network.fast.kernels import choose_primitives
 from inkling.network.primitives import log_softmax
+from inkling.reading.reader import Reader, Reading
 from inkling.settings import Settings
 from inkling.steps import Steps
 

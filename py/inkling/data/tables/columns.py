@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from inkling.data import limits, lines
+from inkling.data import limits
 from inkling.data.containers import Entry
-from inkling.data.header import Top
 from inkling.data.numbers import number
+from inkling.data.tables import lines
+from inkling.data.tables.header import Top
 from inkling.steps import Steps
 
 _SAMPLE_ROWS = limits.MOST_CLASSES + 1  # so many different values can't be labels

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from inkling.arrays import Array
-from inkling.network.buffers import CACHE_LINE, zeros
-from inkling.network.chunks import SPARSE_COLUMNS, Chunks
-from inkling.network.library import Call, Library, find_library
+from inkling.network.fast.buffers import CACHE_LINE, zeros
+from inkling.network.fast.chunks import SPARSE_COLUMNS, Chunks
+from inkling.network.fast.library import Call, Library, find_library
 from inkling.network.primitives import Primitives, by_channel, by_sample, corners, windows
 
 MOST_PLANS = 1024

@@ -5,10 +5,11 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import islice
 
-from inkling.data import limits, lines
+from inkling.data import limits
 from inkling.data.containers import Entry
 from inkling.data.numbers import number
 from inkling.data.refusals import counted, quoted
+from inkling.data.tables import lines
 from inkling.errors import InklingError
 
 _SAMPLE_ROWS = 8

@@ -7,14 +7,14 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from inkling import archive
 from inkling.arrays import Array
 from inkling.data.dataset import Conventions
 from inkling.ink.familiarity import Familiarity
 from inkling.ink.lessons import Lessons
 from inkling.ink.style import InkStyle
 from inkling.ink.teaching import MOST_FEATURES
-from inkling.model import Model, make_network
+from inkling.models import archive
+from inkling.models.model import Model, make_network
 from inkling.settings import resolve
 
 VERSION = 1

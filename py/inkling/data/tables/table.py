@@ -5,16 +5,16 @@ from functools import partial
 
 import numpy as np
 
-from inkling.data import lines
 from inkling.data.containers import Entry
 from inkling.data.corrections import Corrections
 from inkling.data.dataset import Conventions, Dataset, Source
-from inkling.data.header import Top, read_top
 from inkling.data.labels import LabelStore, class_name, fault_in_text
-from inkling.data.layout import Layout
 from inkling.data.numbers import Values, number, parse_rows
 from inkling.data.pixels import PixelStore
 from inkling.data.refusals import Blame, NoLabels, counted, quoted
+from inkling.data.tables import lines
+from inkling.data.tables.header import Top, read_top
+from inkling.data.tables.layout import Layout
 from inkling.errors import InklingError
 from inkling.steps import Steps
 

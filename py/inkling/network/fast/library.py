@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from inkling.arrays import Array
-from inkling.network.chunks import LANES
+from inkling.network.fast.chunks import LANES
 
 Call = Callable[[], object]
 

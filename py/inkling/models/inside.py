@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from inkling.arrays import Floats, Pixels
-from inkling.model import Model
+from inkling.models.model import Model
 from inkling.network.layers import (
     Activation,
     BatchNorm,

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from inkling.arrays import Floats, Pixels
-from inkling.ink import grouping, strokes
+from inkling.ink import strokes
 from inkling.ink.familiarity import Familiarity
 from inkling.ink.lessons import Lessons
 from inkling.ink.shapes import describe
 from inkling.ink.style import InkStyle
+from inkling.reading import grouping
 
 HESITATION_WEIGHT = 0.6
 # Past any one of these, a glyph is unsure.

@@ -10,11 +10,11 @@ import numpy as np
 
 from inkling.arrays import Indices
 from inkling.data import limits
-from inkling.data.columns import find_label_end, is_identifier, names_rows, sample_ends
 from inkling.data.containers import Entry
 from inkling.data.corrections import Corrections
-from inkling.data.header import Top, pixel_span
 from inkling.data.refusals import counted, quoted
+from inkling.data.tables.columns import find_label_end, is_identifier, names_rows, sample_ends
+from inkling.data.tables.header import Top, pixel_span
 from inkling.errors import InklingError
 from inkling.steps import Steps
 

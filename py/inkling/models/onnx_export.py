@@ -7,7 +7,7 @@ from onnx import onnx_ml_pb2 as proto
 
 from inkling import __version__
 from inkling.arrays import Array
-from inkling.model import Model
+from inkling.models.model import Model
 from inkling.network.layers import Activation, BatchNorm, Convolution, Dense, Layer, MaxPool
 from inkling.network.primitives import NORM_EPSILON
 

@@ -1,0 +1,1 @@
+"""Binary arrays of images: IDX, .npy and .npz."""

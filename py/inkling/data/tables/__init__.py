@@ -1,0 +1,1 @@
+"""Text files with an image in each row."""

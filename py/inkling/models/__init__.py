@@ -1,0 +1,1 @@
+"""A trained classifier: its results and metrics, its file, and its ONNX form."""

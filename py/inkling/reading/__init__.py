@@ -1,0 +1,1 @@
+"""From ink and a model to text."""
