@@ -36,7 +36,10 @@ UNUSED_NUMPY = (
     r".*/(tests|_examples)/",
     r".*(_tests|/_simd|/lapack_lite)\.cpython",
 )
-UNUSED_INKLING = (r"inkling/(cli/|site\.py|__main__\.py)",)
+UNUSED_INKLING = (
+    r"inkling/(cli/|site\.py|__main__\.py)",
+    r".*\.(so|dylib|dll)$",  # the page downloads the one build of the kernels that it runs
+)
 
 
 def download_wheels(folder: Path) -> None:

@@ -8,12 +8,13 @@ from filelock import FileLock
 
 from tooling import bundles, licences, sample
 from tooling.cache import step
-from tooling.commands import npm_script, python
-from tooling.paths import CACHE, DIST, PY, PYODIDE, REQUIREMENTS, ROOT, WEB
+from tooling.commands import npm_script
+from tooling.paths import CACHE, DIST, KERNELS, PY, PYODIDE, REQUIREMENTS, ROOT, WEB
 
 WHEELS = CACHE / "wheels"
 RUNTIME = CACHE / "runtime"  # web/ imports its files as "@runtime/…"
 HARNESS = CACHE / "harness"
+WASM_KERNELS = {f"kernels-{kind}.so": KERNELS / f"wasm-{kind}.so" for kind in ("simd", "relaxed")}
 
 
 def build_dist() -> Path:
@@ -36,13 +37,12 @@ def build_harness() -> Path:
 def _runtime() -> Path:
     pins = [REQUIREMENTS / "pyodide.txt", PYODIDE / "package.json"]
     packing = [*pins, Path(bundles.__file__), bundles.COMPILER]
-    kernel_sources = [REQUIREMENTS / "build.txt", PY / "inkling_kernels", PY / "inkling/network"]
     sample_sources = [*pins, Path(sample.__file__)]
     step(WHEELS, pins, bundles.download_wheels)
     parts = [
         step(CACHE / "libraries", packing, partial(bundles.pack_libraries, WHEELS)),
         step(CACHE / "package", [*packing, PY / "inkling"], partial(bundles.pack_inkling, WHEELS)),
-        step(CACHE / "kernels", kernel_sources, partial(python, "inkling_kernels", quiet=True)),
+        step(CACHE / "kernels", WASM_KERNELS.values(), _copy_kernels),
         step(CACHE / "sample", sample_sources, partial(sample.write_sample, WHEELS)),
     ]
 
@@ -51,6 +51,11 @@ def _runtime() -> Path:
             shutil.copytree(part, folder, dirs_exist_ok=True)
 
     return step(RUNTIME, parts, gather)
+
+
+def _copy_kernels(folder: Path) -> None:
+    for name, file in WASM_KERNELS.items():
+        shutil.copyfile(file, folder / name)
 
 
 def _vite(mode: str, folder: Path) -> None:

@@ -37,6 +37,17 @@ def python_packages(group: str) -> None:
     when_changed(VENV / f"{group}.stamp", [REQUIREMENTS], install)
 
 
+def kernel_compilers() -> None:
+    """Add Halide and Zig to .venv, on the machines that Halide has a wheel for."""
+    try:
+        python_packages("kernels")
+    except BuildError:
+        raise BuildError(
+            "Halide could not be installed. It has wheels for Python 3.11 to 3.13, "
+            "on x86-64 Linux and Windows and on macOS."
+        ) from None
+
+
 def node_packages(folder: Path = WEB) -> None:
     """Make a folder's node_modules match its lock file."""
 

@@ -9,6 +9,7 @@ WEB = ROOT / "web"
 DIST = ROOT / "dist"
 CACHE = ROOT / ".cache"
 REQUIREMENTS = ROOT / "requirements"
+KERNELS = PY / "inkling/network/fast/compiled"
 PYODIDE = WEB / "node_modules" / "pyodide"
 VENV = ROOT / ".venv"
 VENV_PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")

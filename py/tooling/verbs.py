@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tooling import install
 from tooling.commands import BuildError, python, say
-from tooling.paths import ROOT, VENV, VENV_PYTHON
+from tooling.paths import KERNELS, ROOT, VENV, VENV_PYTHON
 
 
 def main() -> int:
@@ -18,11 +18,13 @@ def main() -> int:
         parser.error(f"unrecognized arguments: {' '.join(extra)}")
     options.extra = extra
     try:
-        install.check_node()
+        if options.needs_node:
+            install.check_node()
         install.python_packages(options.packages)
         if Path(sys.prefix).resolve() != VENV.resolve():
             return _again_in_venv()
-        install.node_packages()
+        if options.needs_node:
+            install.node_packages()
         options.action(options)
     except (BuildError, OSError) as error:
         say(str(error))
@@ -41,7 +43,7 @@ def _again_in_venv() -> int:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description="With no verb, build dist/.")
-    parser.set_defaults(action=_build, packages="build")
+    parser.set_defaults(action=_build, packages="build", needs_node=True)
     verbs = parser.add_subparsers(dest="verb")
 
     serve = verbs.add_parser("serve", help="build, serve on loopback and open the browser")
@@ -65,6 +67,9 @@ def _parser() -> argparse.ArgumentParser:
     wheel = verbs.add_parser("wheel", help="write a wheel that carries the built page")
     wheel.add_argument("-o", "--output", type=Path, default=Path("wheels"), help="a folder")
     wheel.set_defaults(action=_wheel)
+
+    kernels = verbs.add_parser("kernels", help="remake the compiled kernels from their source")
+    kernels.set_defaults(action=_kernels, needs_node=False)
     return parser
 
 
@@ -121,3 +126,10 @@ def _zip(options: argparse.Namespace) -> None:
 def _wheel(options: argparse.Namespace) -> None:
     python("pip", "wheel", "--no-deps", "--wheel-dir", options.output.resolve(), ROOT, quiet=True)
     say(f"The wheel is in {options.output}")
+
+
+def _kernels(options: argparse.Namespace) -> None:
+    install.kernel_compilers()
+    say("Compiling the kernels")
+    python("inkling_kernels", KERNELS)
+    say(f"The kernels are in {KERNELS}")

@@ -66,8 +66,8 @@ def test_the_wheel_needs_nothing_but_python(tmp_path, browser):
     (wheel,) = tmp_path.glob("inkling-*-py3-none-any.whl")
     with zipfile.ZipFile(wheel) as archive:
         names = archive.namelist()
-    assert {"inkling/py.typed", "inkling/static/sw.js", "inkling_kernels/__init__.py"} <= set(names)
-    assert not [name for name in names if "tooling" in name]
+    assert {"inkling/py.typed", "inkling/static/sw.js"} <= set(names)
+    assert not [name for name in names if name.startswith(("tooling", "inkling_kernels"))]
 
     environment = Environment(tmp_path)
     environment.run("pip", "install", wheel)

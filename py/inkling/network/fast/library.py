@@ -1,21 +1,23 @@
-"""Finding the compiled kernels, and calling them on NumPy's own memory."""
+"""Loading the compiled kernels, and calling them on NumPy's own memory."""
 
+import contextlib
 import ctypes
 import functools
-import importlib.util
-import os
 import sys
+import threading
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
+
 from inkling.arrays import Array
 from inkling.network.fast.chunks import LANES
+from inkling.network.fast.compiled import choose_file
 
 Call = Callable[[], object]
 
-
-class _Dimension(ctypes.Structure):
-    _fields_ = tuple((name, ctypes.c_int32) for name in ("min", "extent", "stride", "flags"))
+MOST_AXES = 6
+ELEMENTS = frozenset(map(np.dtype, ("float32", "int32", "uint8")))
 
 
 class _Buffer(ctypes.Structure):
@@ -28,28 +30,33 @@ class _Buffer(ctypes.Structure):
         ("flags", ctypes.c_uint64),
         ("type", ctypes.c_uint32),
         ("dimensions", ctypes.c_int32),
-        ("dim", ctypes.POINTER(_Dimension)),
+        ("dim", ctypes.c_void_p),
         ("padding", ctypes.c_void_p),
+        ("axes", ctypes.c_int32 * (4 * MOST_AXES)),  # ours: the room that `dim` points to
     )
 
 
 def _describe(array: Array) -> _Buffer:
-    if array.dtype.name not in ("float32", "int32", "uint8"):
+    if array.dtype not in ELEMENTS:
         raise TypeError(f"Kernels don't take {array.dtype}.")
-    if array.shape[-1] > 1 and array.strides[-1] != array.itemsize:
+    shape, strides, size = array.shape, array.strides, array.itemsize
+    if shape[-1] > 1 and strides[-1] != size:
         raise ValueError("Kernels need a contiguous last axis.")
-    axes = zip(array.shape[::-1], array.strides[::-1], strict=True)
-    dimensions = [_Dimension(0, extent, stride // array.itemsize) for extent, stride in axes]
-    buffer = _Buffer(host=array.ctypes.data, dim=(_Dimension * array.ndim)(*dimensions))
-    buffer.array = array  # keeps the memory alive
+    axes: list[int] = []
+    for axis in reversed(range(array.ndim)):
+        axes += 0, shape[axis], strides[axis] // size, 0  # min, extent, stride, flags
+    buffer = _Buffer()
+    buffer.axes[: len(axes)] = axes
+    buffer.host, buffer.dim = array.ctypes.data, ctypes.addressof(buffer) + _Buffer.axes.offset
     return buffer
 
 
 class Library:
     def __init__(self, path: Path) -> None:
-        self._symbols = ctypes.CDLL(str(path))
+        self.path = path
+        self._symbols = ctypes.CDLL(str(path))  # whose calls release the GIL
         self._lanes = [
-            lanes for lanes in LANES if hasattr(self._symbols, f"inkling_product{lanes}")
+            lanes for lanes in LANES if hasattr(self._symbols, f"inkling_product{lanes}_argv")
         ]
 
     def lanes(self, length: int) -> int:
@@ -57,20 +64,29 @@ class Library:
         return next(lanes for lanes in self._lanes if lanes <= length)
 
     def bind(self, kernel: str, *arrays: Array) -> Call:
-        """Describing arrays costs ten times as much as a call, so it is done once, here."""
-        pointers = [ctypes.pointer(_describe(array)) for array in arrays]
-        arguments = (ctypes.POINTER(_Buffer) * len(arrays))(*pointers)
-        return functools.partial(getattr(self._symbols, f"inkling_{kernel}_argv"), arguments)
+        """Describing arrays costs many times as much as a call, so it is done once, here."""
+        buffers = [_describe(array) for array in arrays]
+        arguments = (ctypes.c_void_p * len(buffers))(*map(ctypes.addressof, buffers))
+        call = functools.partial(getattr(self._symbols, f"inkling_{kernel}_argv"), arguments)
+        vars(arguments)["memory"] = buffers, arrays  # lives for as long as its addresses do
+        return call
+
+
+_loading = threading.Lock()
+
+
+def find_library() -> Library | None:
+    """This machine's kernels. If they can't be loaded, it says why, once, and gives None."""
+    with _loading:
+        return _load()
 
 
 @functools.cache
-def find_library() -> Library | None:
-    """The page names its kernels in the environment. Natively, the extra `fast` builds them."""
-    if path := os.environ.get("INKLING_KERNELS"):
-        return Library(Path(path))
-    extra = ("halide", "ziglang", "platformdirs", "inkling_kernels")
-    if sys.platform != "linux" or not all(map(importlib.util.find_spec, extra)):
+def _load() -> Library | None:
+    try:
+        return Library(choose_file())
+    except Exception as error:  # whatever the cause, NumPy can do the work
+        reason = " ".join(str(error).split()).rstrip(".")
+        with contextlib.suppress(AttributeError, OSError, ValueError):  # stderr is gone or closed
+            sys.stderr.write(f"Using plain NumPy, which is slower. No fast kernels: {reason}.\n")
         return None
-    from inkling_kernels.cache import host_library
-
-    return Library(host_library())
