@@ -12,7 +12,8 @@ class Build(NamedTuple):
 
 
 # Halide compiles AVX2 for a Haswell, so the code may use all of x86-64-v3, such as BMI2.
-AVX2, NEEDS_AVX2 = "sse41-avx-avx2-f16c-fma", ("AVX2", "FMA3", "X86_V3")
+# Tuning for the CPU that the kernels were measured on adds no instruction to those.
+AVX2, NEEDS_AVX2 = "sse41-avx-avx2-f16c-fma-tune_znver3", ("AVX2", "FMA3", "X86_V3")
 WASM = "wasm-32-wasmrt-wasm_simd128"
 
 # A machine takes the first that it can run. Only the page can tell if relaxed SIMD is there.

@@ -1,7 +1,7 @@
 """Turning Halide's output into each system's kind of shared library, with Zig's linkers.
 
 Tools run in the folder that holds `code`, and see only bare names, so no path gets into a library.
-The kernels need nothing from a C library but `memset`.
+The kernels need nothing from a C library but `memset`, or `bzero` on macOS.
 """
 
 import subprocess

@@ -31,9 +31,11 @@ def digest(inputs: Iterable[Path]) -> str:
     return total.hexdigest()
 
 
-def when_changed(stamp: Path, inputs: Iterable[Path], action: Callable[[], None]) -> None:
-    """Run the action unless the stamp file says that it has run on these very inputs."""
-    fingerprint = digest(inputs)
+def when_changed(
+    stamp: Path, inputs: Iterable[Path], action: Callable[[], None], tool: str = ""
+) -> None:
+    """Run the action unless the stamp file says that it has run on these inputs, with this tool."""
+    fingerprint = digest(inputs) + tool
     if stamp.exists() and stamp.read_text() == fingerprint:
         return
     stamp.unlink(missing_ok=True)

@@ -20,8 +20,9 @@ def main() -> int:
     try:
         if options.needs_node:
             install.check_node()
+        is_new = install.virtual_environment()
         install.python_packages(options.packages)
-        if Path(sys.prefix).resolve() != VENV.resolve():
+        if is_new or Path(sys.prefix).resolve() != VENV.resolve():
             return _again_in_venv()
         if options.needs_node:
             install.node_packages()
@@ -54,7 +55,7 @@ def _parser() -> argparse.ArgumentParser:
     test = verbs.add_parser(
         "test", help="lint, types, unit and browser tests", epilog="Other options go to pytest."
     )
-    test.add_argument("--full", action="store_true", help="add Firefox, installs and slow checks")
+    test.add_argument("--full", action="store_true", help="add more browsers and systems")
     test.set_defaults(action=_test, packages="test")
 
     bench = verbs.add_parser("bench", help="measure speed and accuracy", add_help=False)
