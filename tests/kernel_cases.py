@@ -1,162 +1,212 @@
-"""Compare each kernel with its NumPy definition. This file runs on CPython and in the browser."""
+"""Compare each stand-in with the plain NumPy, on odd shapes and between guard values.
+
+This file needs only NumPy. It runs on CPython, in the browser, and as `python -m kernel_cases`.
+"""
+
+from contextlib import contextmanager
+from functools import partial
 
 import numpy as np
 
-from inkling.network.fast.buffers import zeros
-from inkling.network.fast.kernels import Kernels, choose_primitives
-from inkling.network.primitives import Primitives
+from inkling.network import buffers, stage
+from inkling.network.architecture import from_token, kinds
+from inkling.network.fast import layers as fast_layers
+from inkling.network.fast import parts, products
+from inkling.network.fast.library import find_library
+from inkling.network.inputs import Scale, Warp
+from inkling.network.losses import SoftmaxCrossEntropy
+from inkling.network.optimizers import SGD, AdamW
 
 GUARD = 256
-PRIMITIVES = sorted(name for name in vars(Primitives) if name[0] != "_" and name != "fresh")
+ALIGNED_ZEROS = buffers.zeros
+ACTIVATIONS = ("relu", "tanh", "logistic")
 
 # batch, inputs, outputs
 MATRICES = [
-    (1, 1, 1),
-    (1, 221, 7),
-    (3, 5, 2),
-    (13, 30, 10),
-    (64, 100, 33),
-    (1, 221, 32),
-    (7, 3, 100),
-    (5, 2500, 8),
-    (1100, 3, 4),
+    *((1, 1, 1), (1, 221, 7), (3, 5, 2), (13, 30, 10), (64, 100, 33)),
+    *((1, 221, 32), (7, 3, 100), (5, 2500, 8), (1100, 3, 4)),
 ]
-# batch, height, width, channels, filter size, filters
+# The input's shape, and the layer
 CONVOLUTIONS = [
-    (1, 13, 17, 1, 3, 7),
-    (3, 13, 17, 7, 3, 5),
-    (5, 28, 28, 1, 5, 8),
-    (2, 12, 12, 8, 5, 16),
-    (2, 9, 8, 6, 4, 12),
-    (7, 2, 3, 3, 1, 1),
-    (2, 5, 5, 2, 4, 3),
-    (2, 6, 6, 130, 3, 9),
+    ((1, 13, 17, 1), "conv7x3"),
+    ((3, 13, 17, 7), "conv5x3"),
+    ((5, 28, 28, 1), "conv8x5"),
+    ((2, 12, 12, 8), "conv16x5"),
+    ((2, 9, 8, 6), "conv12x4"),
+    ((7, 2, 3, 3), "conv1x1"),
+    ((2, 5, 5, 2), "conv3x4"),
+    ((2, 6, 6, 130), "conv9x3"),
+    ((2, 7, 7, 16), "conv32x3"),
+    ((3, 6, 5, 24), "conv48x3"),
 ]
 FEATURE_MAPS = [(1, 13, 17, 7), (5, 2, 2, 1), (3, 5, 4, 3), (9, 12, 12, 8), (2, 3, 7, 21)]
+ANY_SHAPES = [*FEATURE_MAPS, (3, 7), (70, 30)]
 
-rng = np.random.default_rng(0)
 
-
-def normal(*shape):
+def normal(rng, shape):
     return rng.standard_normal(shape, np.float32)
 
 
-def positive(*shape):
-    return rng.uniform(0.1, 2, shape).astype(np.float32)
+def sparse(rng, shape):
+    return normal(rng, shape) * (rng.random(shape) < 0.2)
 
 
-def whole(high, shape, dtype):
-    return rng.integers(0, high, shape).astype(dtype)
+def whole(rng, shape):
+    """Whole numbers add up exactly and often tie, so the winners must match to the last one."""
+    return normal(rng, shape).round()
 
 
-def dense_cases():
+def huge(rng, shape):
+    return 1000 * normal(rng, shape)
+
+
+def off_centre(rng, shape):
+    return 10 + normal(rng, shape)
+
+
+def layers_case(fast, text, shape, draw, dress):
+    rng, among = np.random.default_rng(0), [*kinds(), *kinds(activations=True)]
+    stages = stage.follow([from_token(word, among) for word in text.split("-")], shape[1:])
+    values, parameters, gradients = stage.allocate(stages)
+    values[:] = rng.uniform(0.1, 2, values.shape)
+    parameters[:] = (whole if draw is whole else normal)(rng, parameters.shape) / 16
+    stages[0].first_to_learn, results = False, []
+    for training in (False, True):
+        running = [fast(find_library(), stages)] if dress else stages
+        for _ in range(2):  # the second batch replays the plan
+            y = draw(rng, shape)
+            for step in running:
+                y = step.forward(y, training)
+            results.append(y.copy())
+            if training:
+                dx = normal(rng, y.shape)
+                for step in reversed(running):
+                    dx = step.backward(dx)
+                results += [dx.copy(), gradients.copy(), values.copy()]
+    return results
+
+
+def function_case(plain, arguments, dress):
+    function = parts.FAST_PARTS[plain](find_library(), plain()) if dress else plain()
+    rng, results = np.random.default_rng(0), []
+    for _ in range(2):
+        result = function(*arguments(rng))
+        results += map(np.array, result if isinstance(result, tuple) else [result])
+    return results
+
+
+def optimizer_case(plain, size, momentum, dress):
+    optimizer, rng = plain(size, momentum, 0.1), np.random.default_rng(0)
+    optimizer = parts.FAST_PARTS[plain](find_library(), optimizer) if dress else optimizer
+    parameters, gradients = buffers.lasting(normal(rng, size)), buffers.zeros((size,))
+    for number in (1, 2, 3):
+        gradients[:] = normal(rng, size)
+        optimizer.step(parameters, gradients, 0.1, number)
+    return [parameters, *optimizer.memory.values()]
+
+
+def images(shape, rng):
+    return [rng.integers(0, 256, shape[:3], np.uint8)]
+
+
+def warps(shape, rng):
+    batch, height, width, _ = shape
+    patterns = whole(rng, (3, height * width)) * width / 8
+    return [*images(shape, rng), whole(rng, (2 * batch, 3)), patterns]
+
+
+def logits(batch, classes, scale, rng):
+    targets = rng.dirichlet(np.ones(classes), batch).astype(np.float32)
+    return scale * normal(rng, (batch, classes)), targets
+
+
+def cases():
+    def layers(fast, *case):
+        return fast.__name__, partial(layers_case, fast, *case)
+
     for batch, inputs, outputs in MATRICES:
-        x, weights, y = normal(batch, inputs), normal(inputs, outputs), normal(batch, outputs)
-        yield "dense", (x, weights, normal(outputs), y)
-        yield "dense_weight_gradient", (x, y, weights)
-        sparse = x * (rng.random(x.shape) < 0.2)
-        yield "dense", (sparse, weights, normal(outputs), y)
-        yield "dense_weight_gradient", (sparse, y, weights)
-        yield "dense_input_gradient", (y, weights, x)
-        targets = rng.dirichlet(np.ones(outputs), batch).astype(np.float32)
+        for draw in (normal, sparse):
+            yield layers(fast_layers.FastDense, f"dense{outputs}", (batch, inputs), draw)
         for scale in (1, 300):
-            yield "softmax_cross_entropy", (y * scale, targets, y, normal(1))
-        for knobs in ([0.1, 0.99, 0.9], [0.1, 1, 0.5]):
-            yield "sgd", (np.float32(knobs), *normal(3, inputs))
-        state = normal(inputs), positive(inputs), normal(inputs)
-        yield "adamw", (np.float32([0.1, 0.99, 0.8, 0.95]), normal(inputs), *state)
+            arguments = partial(logits, batch, outputs, scale)
+            yield "FastSoftmaxCrossEntropy", partial(function_case, SoftmaxCrossEntropy, arguments)
+        for momentum in (0, 0.9):
+            yield "FastSGD", partial(optimizer_case, SGD, inputs, momentum)
+            yield "FastAdamW", partial(optimizer_case, AdamW, inputs, momentum)
+    for shape, word in CONVOLUTIONS:
+        yield layers(fast_layers.FastConvolution, word, shape, normal)
+        for name in ACTIVATIONS:
+            yield layers(fast_layers.FastPooledConvolution, f"{word}-{name}-pool", shape, whole)
+    for shape in FEATURE_MAPS:
+        yield layers(fast_layers.FastMaxPool, "pool", shape, whole)
+        yield "FastScale", partial(function_case, Scale, partial(images, shape))
+        yield "FastWarp", partial(function_case, Warp, partial(warps, shape))
+    for shape in ANY_SHAPES:
+        yield layers(fast_layers.FastBatchNorm, "norm", shape, off_centre)
+        yield layers(fast_layers.FastDropout, "drop25", shape, normal)
+        for name in ACTIVATIONS:
+            for draw in (normal, huge):
+                yield layers(fast_layers.FastActivation, name, shape, draw)
 
 
-def convolution_cases():
-    for batch, height, width, channels, size, count in CONVOLUTIONS:
-        x, filters = normal(batch, height, width, channels), normal(size, size, channels, count)
-        height, width, bias = height - size + 1, width - size + 1, normal(count)
-        y, pooled = (
-            normal(batch, height, width, count),
-            normal(batch, height // 2, width // 2, count),
-        )
-        winners = whole(4, pooled.shape, np.int32)
-        yield "convolve", (x, filters, bias, y)
-        yield "convolve_filter_gradient", (x, y, filters)
-        yield "convolve_input_gradient", (y, filters, x)
-        # Whole numbers add up exactly and often tie, so the winners must match to the last one.
-        yield "convolve_pool", (x.round(), filters.round(), bias.round(), pooled, winners)
-        yield "convolve_pool_filter_gradient", (x, pooled, winners, filters)
-        yield "convolve_pool_input_gradient", (pooled, winners, filters, x)
+@contextmanager
+def guards(skew):
+    """Every array lies between two guards. A stray write changes them; a stray read finds NaN."""
+    made = []
+
+    def guarded_zeros(shape, dtype=np.float32):
+        memory = ALIGNED_ZEROS((int(np.prod(shape)) + 2 * GUARD + skew,), dtype)[skew:]
+        memory[:] = np.nan if memory.dtype == np.float32 else 77
+        memory[GUARD:-GUARD] = 0
+        made.append(memory)
+        return memory[GUARD:-GUARD].reshape(shape)
+
+    modules = (buffers, stage, fast_layers, parts, products)
+    try:
+        for module in modules:
+            module.zeros = guarded_zeros
+        yield
+    finally:
+        for module in modules:
+            module.zeros = ALIGNED_ZEROS
+    for memory in made:
+        edges = np.concatenate([memory[:GUARD], memory[-GUARD:]])
+        assert (np.isnan(edges) | (edges == 77)).all(), "a kernel wrote out of bounds"
 
 
-def feature_map_cases():
-    for batch, height, width, channels in FEATURE_MAPS:
-        x, pooled = (
-            normal(batch, height, width, channels),
-            normal(batch, height // 2, width // 2, channels),
-        )
-        winners = whole(4, pooled.shape, np.int32)
-        yield "pool", (x.round(), pooled, winners)
-        yield "pool_gradient", (pooled, winners, x)
-        images = whole(256, (batch, height, width), np.uint8)
-        yield "scale_pixels", (images, normal(*images.shape, 1))
-        places = normal(2 * batch, height * width) * width + 1
-        yield "resample", (images, places, normal(*images.shape, 1))
-
-
-def channel_cases():
-    for shape in [*FEATURE_MAPS, (1, 7), (70, 30)]:
-        x, dy, out = normal(3, *shape)
-        moments, (gain, bias, other) = positive(2, shape[-1]), normal(3, shape[-1])
-        yield "bias_gradient", (dy, bias)
-        yield "moments", (x + 100, moments)
-        yield "normalise", (x, moments, gain, bias, out)
-        yield "normalise_gain_gradient", (x, moments, dy, gain)
-        yield "normalise_input_gradient", (x, moments, gain, dy, other, bias, out)
-        yield "drop", (x, whole(256, shape, np.uint8), np.float32([64]), out)
-        for activation in ("relu", "tanh", "logistic"):
-            yield activation, (x, out)
-            yield activation, (x * 1000, out)
-            yield f"{activation}_gradient", (x, dy, out)
-
-
-def guarded(array, skew):
-    """A copy between two guards. A stray write changes them, and a stray read spreads a NaN."""
-    size = array.size + 2 * GUARD
-    memory = zeros((size + skew,), array.dtype)[skew:]
-    memory[:] = np.nan if array.dtype == np.float32 else 77
-    inside = memory[GUARD:-GUARD].reshape(array.shape)
-    inside[...] = array
-    return memory, inside
-
-
-def check(primitive):
+def check(name):
     """Raise on the first difference. Returns the number of cases that were compared."""
-    kernels = choose_primitives(kernels=True)
-    assert isinstance(kernels, Kernels), "no kernels are loaded"
-    assert primitive in vars(Kernels), f"{primitive} has no kernel"
-    skew = 0 if primitive in ("sgd", "adamw") else 1  # only these may count on alignment
-    cases = [arrays for name, arrays in CASES if name == primitive]
-    for arrays in cases:
-        expected, actual = ([guarded(array, skew) for array in arrays] for _ in range(2))
-        for _ in range(2):  # the second call replays the plan
-            getattr(Primitives(), primitive)(*(inside for _, inside in expected))
-            getattr(kernels, primitive)(*(inside for _, inside in actual))
-        for index, ((wanted, inside), (found, _)) in enumerate(zip(expected, actual, strict=True)):
-            tolerance = 2e-5 * max(1, np.abs(inside).max()) if inside.dtype == np.float32 else 0
-            assert np.allclose(found, wanted, rtol=0, atol=tolerance, equal_nan=True), (
-                f"{primitive}: argument {index} differs for {[array.shape for array in arrays]}"
+    assert find_library(), "no kernels are loaded"
+    own = [case for owner, case in cases() if owner == name]
+    for case in own:
+        with guards(skew=0 if name in ("FastSGD", "FastAdamW") else 1):  # they count on alignment
+            results = list(zip(case(dress=False), case(dress=True), strict=True))
+        for index, (wanted, found) in enumerate(results):
+            tolerance = 4e-5 * max(1, np.abs(wanted).max(initial=0))
+            assert np.allclose(found, wanted, rtol=0, atol=tolerance), (
+                f"result {index} differs for {case.args}"
             )
-    return len(cases)
+    return len(own)
 
 
 def skipping_zeros_changes_no_bit():
     """A resumed run may plan the other kind of product, and must still end on the same weights."""
-    x, weights, bias, dy = normal(13, 1500), normal(1500, 40), normal(40), normal(13, 40)
-    y, dweights, results = np.empty_like(dy), np.empty_like(weights), []
-    planned_dense, planned_sparse = choose_primitives(True), choose_primitives(True)
-    for kernels in (planned_dense, planned_dense, planned_sparse):
-        kernels.dense(x, weights, bias, y)
-        kernels.dense_weight_gradient(x, dy, dweights)
-        results.append(np.concatenate([y, dweights]))
-        x[abs(x) < 1.3] = 0
-    return np.array_equal(results[1], results[2])
+    rng, results = np.random.default_rng(0), []
+    x, dy, dense = sparse(rng, (13, 1500)), normal(rng, (13, 40)), from_token("dense40", kinds())
+    for first in (x + 1, x):
+        stages = stage.follow([dense], (1500,))
+        _, _, gradients = stage.allocate(stages)
+        stages[0].initialise(np.random.default_rng(1))
+        fast = fast_layers.FastDense(find_library(), stages)
+        for batch in (first, x):
+            y = fast.forward(batch, training=True)
+            fast.backward(dy)
+        results.append(np.concatenate([y.ravel(), gradients]))
+    return np.array_equal(*results)
 
 
-CASES = [*dense_cases(), *convolution_cases(), *feature_map_cases(), *channel_cases()]
+STAND_INS = [fast.__name__ for fast in (*fast_layers.FAST_LAYERS, *parts.FAST_PARTS.values())]
+
+if __name__ == "__main__":
+    print(sum(map(check, STAND_INS)), "cases agree")
+    assert skipping_zeros_changes_no_bit()

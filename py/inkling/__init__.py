@@ -11,17 +11,23 @@ if TYPE_CHECKING:
     from inkling.classic import NeuralNetwork, logistic, logistic_derivative, tanh, tanh_derivative
     from inkling.data.dataset import Dataset
     from inkling.errors import InklingError
+    from inkling.models.accuracy import Accuracy
     from inkling.models.model import Model
     from inkling.models.results import Results
+    from inkling.network.gradient_check import check_gradients
+    from inkling.network.layer import Layer
 
 __version__ = "1.0.0"
 
 __all__ = [
+    "Accuracy",
     "Dataset",
     "InklingError",
+    "Layer",
     "Model",
     "NeuralNetwork",
     "Results",
+    "check_gradients",
     "evaluate",
     "export_onnx",
     "load",
@@ -36,16 +42,21 @@ __all__ = [
     "train",
 ]
 
-_CLASSIC = ("NeuralNetwork", "logistic", "logistic_derivative", "tanh", "tanh_derivative")
+# The other names are in `api`.
+_HOMES = {
+    "Accuracy": "models.accuracy",
+    "Layer": "network.layer",
+    "check_gradients": "network.gradient_check",
+    **dict.fromkeys(("NeuralNetwork", "logistic", "tanh"), "classic"),
+    **dict.fromkeys(("logistic_derivative", "tanh_derivative"), "classic"),
+}
 
 if not TYPE_CHECKING:  # so that a type checker still objects to a misspelt name
 
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module 'inkling' has no attribute {name!r}")
-        return getattr(
-            import_module("inkling.classic" if name in _CLASSIC else "inkling.api"), name
-        )
+        return getattr(import_module(f"inkling.{_HOMES.get(name, 'api')}"), name)
 
     def __dir__() -> list[str]:
         return [*__all__, "__version__"]

@@ -18,8 +18,9 @@ from inkling.errors import InklingError
 from inkling.models import archive, modelfile
 from inkling.models.model import Model
 from inkling.models.results import Results
-from inkling.reading.reader import Reading
-from inkling.settings import Value, resolve
+from inkling.network.layer import Layer
+from inkling.reading.reader import Reader, Reading
+from inkling.settings import Value
 from inkling.steps import finish
 
 if TYPE_CHECKING:
@@ -84,23 +85,29 @@ def train(
     data: Data,
     labels: "ArrayLike | None" = None,
     *,
+    start: "Model | FilePath | None" = None,
     progress: Progress | None = None,
-    **settings: Value,
+    **settings: "Value | Layer | type[Layer] | Sequence[str | Layer | type[Layer]]",
 ) -> Model:
-    """Train a new model. The keywords are settings, such as `preset="best"` or `epochs=2`."""
-    from inkling.data.reader import check_trainable
-    from inkling.training import Run
+    """Train a model: a new one, or one that goes on from `start`, which stays as it is.
 
-    resolved = resolve(settings)
-    dataset = read(data, labels, need_labels=True)
-    check_trainable(dataset)
-    return finish(Run(dataset, resolved).steps(), progress)
+    The other keywords are settings, such as `preset="best"` or `epochs=2`.
+    """
+    from inkling.data.reader import check_trainable
+    from inkling.training import Run, resolve_for
+
+    start = start if start is None or isinstance(start, Model) else load(start)
+    resolved = resolve_for(start, settings)
+    dataset = read(data, labels, need_labels=start is None)
+    if start is None:
+        check_trainable(dataset)
+    return finish(Run(dataset, resolved, start=start).steps(), progress)
 
 
 def predict(model: Model, data: Data, *, progress: Progress | None = None) -> Results:
     """The model's answers: see `.labels`, `.probabilities` and `.submission_csv()`."""
     dataset = read(data, like=model)
-    return Results(dataset, model.classes, finish(model.score(dataset), progress))
+    return Results(dataset, model.classes, finish(model.classify(dataset), progress))
 
 
 def evaluate(
@@ -122,7 +129,7 @@ def read_picture(model: Model, path: FilePath) -> Reading:
 
     rgba = load_rgba(Path(path))
     try:
-        return model.read_picture(rgba)
+        return Reader(model).read_picture(rgba)
     except InklingError as error:
         raise InklingError(f"{Path(path).name}: {error}") from error
 
@@ -132,11 +139,12 @@ def save(model: Model, path: FilePath) -> None:
     write_atomically(path, modelfile.to_bytes(model))
 
 
-def load(path: FilePath) -> Model:
+def load(path: FilePath, layers: "Sequence[Layer | type[Layer]]" = ()) -> Model:
+    """A file names users' own layers and holds no code, so give their classes as `layers`."""
     file = Path(path)
     try:
         archive.check_size(file.stat().st_size)
-        return modelfile.from_bytes(file.read_bytes())
+        return modelfile.from_bytes(file.read_bytes(), layers)
     except InklingError as error:
         raise InklingError(f"{file.name}: {error}") from error
 

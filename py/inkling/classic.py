@@ -1,50 +1,81 @@
 """The API of the well-known from-scratch script, as a thin front on Inkling's layers."""
 
 import math
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from inkling.architecture import Token, follow
 from inkling.arrays import Floats
 from inkling.errors import InklingError
-from inkling.network import Network
-from inkling.network.fast.kernels import choose_primitives
+from inkling.network.layer import Layer
+from inkling.network.layers import Dense, Logistic, Tanh
 from inkling.network.losses import SquaredError
+from inkling.network.network import Network, train_step
 from inkling.network.optimizers import SGD
-from inkling.network.primitives import Primitives
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
-ACTIVATIONS = ("logistic", "tanh")
+Function = Callable[[Any], Any]
 
 
 def logistic(x: "ArrayLike") -> Any:
-    values = np.array(x, float)
-    Primitives().logistic(values, values)
-    return values[()]
+    return _value(Logistic(), x)
 
 
 def tanh(x: "ArrayLike") -> Any:
-    return np.tanh(np.asarray(x, float))
+    return _value(Tanh(), x)
 
 
 def logistic_derivative(x: "ArrayLike") -> Any:
     """The slope of `logistic` at the input x."""
-    y = logistic(x)
-    return y * (1 - y)
+    return _slope(Logistic(), x)
 
 
 def tanh_derivative(x: "ArrayLike") -> Any:
     """The slope of `tanh` at the input x."""
-    return 1 - tanh(x) ** 2
+    return _slope(Tanh(), x)
+
+
+def _value(layer: Layer, x: Any) -> Any:
+    return layer.forward(np.asarray(x, float))
+
+
+def _slope(layer: Layer, x: Any) -> Any:
+    return layer.backward(np.ones_like(_value(layer, x)))
+
+
+ACTIVATIONS: dict[str, tuple[Function, Function, type[Layer]]] = {
+    "logistic": (logistic, logistic_derivative, Logistic),
+    "tanh": (tanh, tanh_derivative, Tanh),
+}
+
+
+class GivenActivation(Layer):
+    """A function and its derivative, both of the input."""
+
+    def __init__(self, function: Function, derivative: Function) -> None:
+        self.function, self.derivative = function, derivative
+
+    def __deepcopy__(self, _: object) -> "GivenActivation":
+        return GivenActivation(self.function, self.derivative)  # a method keeps its own object
+
+    def forward(self, x: Floats) -> Any:
+        self.x = x
+        return self.function(x.copy())
+
+    def backward(self, dy: Floats) -> Any:
+        return dy * self.derivative(self.x)
 
 
 class NeuralNetwork:
     """Dense layers of the given sizes, from input to output, learning by squared error."""
+
+    # Both can be set, to any functions of an array of inputs.
+    activation: Function
+    activation_derivative: Function
 
     def __init__(
         self, layers: Sequence[int], activation: str = "logistic", seed: int | None = None
@@ -53,26 +84,39 @@ class NeuralNetwork:
             raise InklingError(f"The activation must be logistic or tanh, not “{activation}”.")
         if len(layers) < 2 or any(int(size) != size or size < 1 for size in layers):
             raise InklingError(f"The layers must be two or more sizes from 1 up, not {layers}.")
-        self._inputs, *sizes = map(int, layers)
-        stages = follow([Token("dense", size) for size in sizes], (self._inputs,))
-        self._network = Network(stages, activation, choose_primitives(kernels=True))
+        self._sizes = list(map(int, layers))
+        self._inputs = self._sizes[0]
+        function, derivative, kind = ACTIVATIONS[activation]
+        self._built_for, self._network = (function, derivative), self._build(kind())
+        # A subclass may have methods of these names.
+        self.activation = getattr(self, "activation", function)
+        self.activation_derivative = getattr(self, "activation_derivative", derivative)
         self._rng = np.random.default_rng(seed)
         self._network.initialise(self._rng)
-        self._row = np.zeros((1, self._inputs), np.float32)
         self.input_scale: float | None = None  # inputs are divided by this; `train` sets it once
 
-    @cached_property
-    def _loss(self) -> SquaredError:
-        return SquaredError(self._network)
+    def _build(self, activation: Layer) -> Network:
+        layers = [layer for size in self._sizes[1:] for layer in (Dense(size), activation)]
+        return Network(layers, (self._inputs,))
 
-    def __getstate__(self) -> dict[str, Any]:
-        """For pickle and deepcopy. The loss is made again, for the copy of the network."""
-        return {name: value for name, value in vars(self).items() if name != "_loss"}
+    def _current_network(self) -> Network:
+        """With the activation as it is set now, and the weights as they were."""
+        pair = self.activation, self.activation_derivative
+        if pair != self._built_for:
+            if not all(map(callable, pair)):
+                raise InklingError("activation and activation_derivative must be functions.")
+            known = (kind() for *functions, kind in ACTIVATIONS.values() if functions == [*pair])
+            network = self._build(next(known, GivenActivation(*pair)))
+            network.values[:] = self._network.values
+            self._built_for, self._network = pair, network
+        return self._network
 
     @property
     def weights(self) -> list[Floats]:
         """A matrix per layer: a row per input and a last row for the bias, a column per neuron."""
-        return [layer.matrix for layer in self._network.trainable]
+        ends = accumulate((inputs + 1) * outputs for inputs, outputs in pairwise(self._sizes))
+        parts = np.split(self._current_network().parameters, list(ends)[:-1])
+        return [part.reshape(-1, size) for part, size in zip(parts, self._sizes[1:], strict=True)]
 
     @weights.setter
     def weights(self, matrices: Sequence["ArrayLike"]) -> None:
@@ -95,20 +139,17 @@ class NeuralNetwork:
             self.input_scale = max(1.0, float(rows.max()), -float(rows.min()))
         rows /= self.input_scale
 
-        network, row, optimizer = self._network, self._row, SGD(self._network)
+        network, loss = self._current_network(), SquaredError()
+        optimizer = network.accelerator.stand_in(SGD(len(network.parameters)))
         for number, pick in enumerate(self._rng.integers(len(rows), size=int(epochs)).tolist(), 1):
-            row[0] = rows[pick]
-            _, dscores = self._loss(network.forward(row, training=True), targets[pick])
-            network.backward(dscores)
-            optimizer.step(lrate, number)
+            row = slice(pick, pick + 1)
+            train_step(network, loss, optimizer, rows[row], targets[row], lrate, number)
 
     def predict(self, row: "ArrayLike") -> Floats:
         """The output activations for one row, or a row of them for each of several."""
-        values = _numbers(row, "the row")
+        values, network = _numbers(row, "the row"), self._current_network()
         rows = self._as_rows(np.atleast_2d(values)) / np.float32(self.input_scale or 1)
-        outputs = np.empty((len(rows), *self._network.output.output), np.float32)
-        for output, self._row[0] in zip(outputs, rows, strict=True):
-            output[:] = self._loss.outputs(self._network.forward(self._row))[0]
+        outputs = np.array([network.forward(one[None])[0].copy() for one in rows])
         return outputs if values.ndim > 1 else outputs[0]
 
     def _as_rows(self, x: "ArrayLike") -> Floats:
@@ -122,7 +163,7 @@ class NeuralNetwork:
         return rows
 
     def _as_targets(self, y: "ArrayLike", count: int) -> Floats:
-        targets, (outputs,) = _numbers(y, "y"), self._network.output.output
+        targets, outputs = _numbers(y, "y"), self._sizes[-1]
         if targets.ndim == 1 and outputs == 1:
             targets = targets[:, None]
         elif targets.ndim == 1 and np.isin(targets, np.arange(outputs)).all():

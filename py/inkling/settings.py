@@ -3,17 +3,19 @@
 NumPy is not imported here, so that `inkling --help` stays quick.
 """
 
-import math
 from collections.abc import Mapping
-from dataclasses import Field, asdict, dataclass, field, fields, replace
-from typing import Any
+from dataclasses import Field, dataclass, field, fields, replace
+from typing import TYPE_CHECKING, Any
 
-from inkling.architecture import parse_layers
 from inkling.errors import InklingError
+
+if TYPE_CHECKING:
+    from inkling.network.layer import Layer
 
 Value = str | int | float | None
 AUTO = "auto"
 SMALL_SIDE = 20
+EXECUTION = ("kernels",)  # how a run is carried out, which is no part of a model
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,8 @@ class Preset:
     title: str
     summary: str
     samples: int
-    most_epochs: float  # small data is repeated at most this often
+    most_epochs: float  # less data than that takes gets a shorter run,
+    least_samples: int  # but never shorter than this
     values: Mapping[str, Value]
     small_layers: str | None = None  # for images that the usual layers would shrink to nothing
 
@@ -83,6 +86,7 @@ PRESETS = {
         "A small convolutional network that learns in seconds.",
         samples=160_000,
         most_epochs=28,
+        least_samples=100_000,
         values={},
         small_layers="conv16x3-norm-conv32x3-pool-norm-dense128",
     ),
@@ -91,6 +95,7 @@ PRESETS = {
         "A larger convolutional network for the highest score. Takes minutes.",
         samples=750_000,
         most_epochs=60,
+        least_samples=100_000,
         values={
             "layers": "conv16x5-pool-norm-conv32x3-norm-conv48x3-pool-norm-drop15-dense256",
             "rate": 0.01,
@@ -106,13 +111,15 @@ PRESETS = {
         "A multilayer perceptron: every pixel feeds every neuron.",
         samples=240_000,
         most_epochs=50,
+        least_samples=100_000,
         values={"layers": "dense256-dense128", "rate": 0.003, "augment": 0.8},
     ),
     "classic": Preset(
         "Classic",
         "The from-scratch textbook script: tanh, squared error, one row at a time.",
         samples=100_000,
-        most_epochs=math.inf,
+        most_epochs=0,
+        least_samples=100_000,
         values={
             "layers": "dense30-dense30-dense30",
             "activation": "tanh",
@@ -146,14 +153,14 @@ class Settings:
     )  # fmt: skip
     layers: str = _setting(
         "conv8x5-pool-norm-conv16x3-pool-norm-dense128", "Layers",
-        "The hidden layers, joined by dashes: conv8x5, pool, norm, drop25, dense64.", str,
+        "The hidden layers, joined by dashes, such as conv8x5-pool-norm-drop25-dense64.", str,
     )  # fmt: skip
     activation: str = _setting(
-        "relu", "Activation", "The bend after each convolution and dense layer.", str,
-        choices=("relu", "tanh", "logistic"),
+        "relu", "Activation",
+        "What follows each convolution and dense layer, such as relu, tanh or logistic.", str,
     )  # fmt: skip
     epochs: float | None = _setting(
-        None, "Epochs", "Passes over the data. Auto suits the length to the data's size.", float,
+        None, "Epochs", "Passes over your rows. Auto suits the length to the data's size.", float,
         low=0.001, high=1000, automatic=True,
     )  # fmt: skip
     batch: int = _setting(
@@ -204,11 +211,12 @@ class Settings:
         int, automatic=True,
     )  # fmt: skip
     validation: float = _setting(
-        0.05, "Validation share", "The share of rows kept out of training, to measure accuracy.",
-        float, low=0.01, high=0.5,
+        0.05, "Validation share",
+        "The share of rows kept out of training, to measure accuracy. 0 trains on all.",
+        float, high=0.5,
     )  # fmt: skip
     rows: int | None = _setting(
-        None, "Row limit", "Use only this many rows, picked at random. Auto uses them all.", int,
+        None, "Row limit", "Train on only this many rows, picked at random. Auto uses all.", int,
         low=2, high=100_000_000, automatic=True,
     )  # fmt: skip
     seed: int = _setting(
@@ -218,8 +226,24 @@ class Settings:
         1, "Fast kernels", "Run the hot array operations as Halide kernels. 0 is plain NumPy.", int
     )
 
+    # Users' own layers, which the text can only name
+    given_layers: "tuple[Layer, ...] | None" = field(default=None, repr=False, compare=False)
+    given_activation: "Layer | None" = field(default=None, repr=False, compare=False)
+
     def as_dict(self) -> dict[str, Value]:
-        return asdict(self)
+        return {key: getattr(self, key) for key in TABLE}
+
+    def recipe(self) -> dict[str, Value]:
+        """The settings that decide the weights."""
+        return {key: value for key, value in self.as_dict().items() if key not in EXECUTION}
+
+    def blueprint(self, classes: int) -> "list[Layer]":
+        """Every layer of the network, from the first to the output."""
+        from inkling.network.architecture import classifier, parse_activation, parse_layers
+
+        hidden = parse_layers(self.given_layers or self.layers)
+        activation = parse_activation(self.given_activation or self.activation)
+        return classifier(hidden, activation, classes)
 
     def fitted(self, side: int) -> "Settings":
         """These settings for images of this size. Only a preset's own layers ever give way."""
@@ -229,12 +253,13 @@ class Settings:
             return replace(self, layers=preset.small_layers)
         return self
 
-    def samples(self, training_rows: int) -> int:
-        """How many samples a run processes."""
+    def samples(self, rows: int, added: int = 0) -> int:
+        """How many samples a run processes. An epoch is the user's rows, and those added on top."""
         if self.epochs is not None:
-            return max(1, round(self.epochs * training_rows))
+            return max(1, round(self.epochs * (rows + added)))
         preset = PRESETS[self.preset]
-        return round(min(preset.samples, preset.most_epochs * training_rows))
+        usual = min(max(round(preset.most_epochs * rows), preset.least_samples), preset.samples)
+        return max(usual, rows + added)
 
 
 def _row(entry: "Field[Any]") -> Setting:
@@ -242,16 +267,26 @@ def _row(entry: "Field[Any]") -> Setting:
     return setting
 
 
-TABLE = {entry.name: _row(entry) for entry in fields(Settings)}
+TABLE = {entry.name: _row(entry) for entry in fields(Settings) if entry.metadata}
 
 
 def resolve(overrides: Mapping[str, object]) -> Settings:
     """Lay the given values over their preset, and check every one."""
+    from inkling.network.architecture import NO_LAYERS, parse_activation, parse_layers
+    from inkling.network.layer import is_built_in
+
     values: dict[str, Any] = {}
     for key, value in overrides.items():
-        if key not in TABLE:
+        if key == "layers":
+            layers = parse_layers(value)
+            values[key] = "-".join(map(str, layers)) or NO_LAYERS
+            values["given_layers"] = None if isinstance(value, str) else tuple(layers)
+        elif key == "activation":
+            activation = parse_activation(value)
+            values[key] = str(activation)
+            values["given_activation"] = None if is_built_in(activation) else activation
+        elif key in TABLE:
+            values[key] = TABLE[key].parse(key, value)
+        else:
             raise InklingError(f"There is no setting “{key}”. The settings: {', '.join(TABLE)}.")
-        values[key] = TABLE[key].parse(key, value)
-    settings = Settings(**{**PRESETS[values.get("preset", Settings.preset)].values, **values})
-    parse_layers(settings.layers)
-    return settings
+    return Settings(**{**PRESETS[values.get("preset", Settings.preset)].values, **values})

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import halide as hl
 
-from inkling.network.primitives import NORM_EPSILON
+from inkling.network.layers import NORM_EPSILON
 from inkling_kernels.parts import (
     Kernel,
     Strip,

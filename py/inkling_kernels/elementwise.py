@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 import halide as hl
 
-from inkling.network.primitives import ADAM_EPSILON, GRADIENT_FLOOR
+from inkling.network.optimizers import ADAM_EPSILON, GRADIENT_FLOOR
 from inkling_kernels.parts import Kernel, extent, floats, inside, pixels, variables
 
 
@@ -49,20 +49,20 @@ def _update(
     step: Callable[..., tuple[hl.Expr, ...]],
 ) -> Kernel:
     """An optimiser: `step` gives the new value of each of the buffers that it changes in place."""
-    knobs, gradients = floats(), floats()
+    coefficients, gradients = floats(), floats()
     index, out = hl.Var(), hl.Func()
     out[index] = tuple(hl.undef(hl.Float(32)) for _ in range(states))
     gradient = gradients[index] + hl.f32(GRADIENT_FLOOR)
-    out[index] = step(knobs, gradient, *(out[index][state] for state in range(states)))
+    out[index] = step(coefficients, gradient, *(out[index][state] for state in range(states)))
     out.update().vectorize(index, lanes, hl.TailStrategy.GuardWithIf)
-    return Kernel(name, [knobs, gradients], [out])
+    return Kernel(name, [coefficients, gradients], [out])
 
 
 def sgd(lanes: int) -> Kernel:
     def step(
-        knobs: hl.ImageParam, gradient: hl.Expr, velocity: hl.Expr, parameter: hl.Expr
+        coefficients: hl.ImageParam, gradient: hl.Expr, velocity: hl.Expr, parameter: hl.Expr
     ) -> tuple[hl.Expr, ...]:
-        rate, shrink, momentum = (knobs[knob] for knob in range(3))
+        rate, shrink, momentum = (coefficients[index] for index in range(3))
         velocity = velocity * momentum + gradient
         return velocity, parameter * shrink - rate * velocity
 
@@ -71,9 +71,13 @@ def sgd(lanes: int) -> Kernel:
 
 def adamw(lanes: int) -> Kernel:
     def step(
-        knobs: hl.ImageParam, gradient: hl.Expr, mean: hl.Expr, square: hl.Expr, parameter: hl.Expr
+        coefficients: hl.ImageParam,
+        gradient: hl.Expr,
+        mean: hl.Expr,
+        square: hl.Expr,
+        parameter: hl.Expr,
     ) -> tuple[hl.Expr, ...]:
-        rate, shrink, mean_decay, square_decay = (knobs[knob] for knob in range(4))
+        rate, shrink, mean_decay, square_decay = (coefficients[index] for index in range(4))
         mean, square = mean * mean_decay + gradient, square * square_decay + gradient * gradient
         change = rate * mean / (hl.sqrt(square) + hl.f32(ADAM_EPSILON))
         return mean, square, parameter * shrink - change

@@ -10,7 +10,6 @@ writers in four; every fourth is only ever measured.
 import argparse
 import gzip
 import json
-import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -19,12 +18,15 @@ import handwriting_doodles as doodles
 import numpy as np
 from handwriting_doodles import Drawing
 
+import inkling
 from inkling.data.dataset import Dataset
 from inkling.data.reader import read
 from inkling.models import modelfile
 from inkling.models.model import Model
 from inkling.models.results import Results
 from inkling.steps import finish
+from inkling.training.teaching import learn_drawings
+from tooling.dist import RUNTIME
 
 PAD = 500
 NUMBERS = 1000  # of each length
@@ -140,34 +142,24 @@ def report_doodles(model: Model, rng: np.random.Generator) -> None:
 
 def report_lessons(model: Model, digits: Sequence[Digit], holdout: Dataset) -> None:
     def accuracy(model: Model) -> float:
-        return Results(holdout, model.classes, finish(model.score(holdout))).accuracy
+        return Results(holdout, model.classes, finish(model.classify(holdout))).accuracy
 
-    def taught(model: Model, lessons: Sequence[Digit]) -> tuple[Model, int]:
-        """The model after the lessons, and how many of them it then reads right and sure."""
-        for lesson in lessons:
-            model = model.teach(model.read_strokes(lesson.strokes).glyphs[0].image, lesson.label)
-        readings = [(model.read_strokes(lesson.strokes), lesson.label) for lesson in lessons]
-        return model, sum(reading.sure and reading.label == label for reading, label in readings)
-
+    sample = inkling.read(RUNTIME / "sample.npz")
     readings = [(digit, model.read_strokes(digit.strokes)) for digit in digits]
     whole = [(digit, reading.label) for digit, reading in readings if len(reading.glyphs) == 1]
     misread = [digit for digit, answer in whole if answer != digit.label]
     untrue = [digit._replace(label=str((int(digit.label) + 3) % 10)) for digit, _ in whole]
     before = accuracy(model)
-    line("Lessons", "learnt", "most lost", "", "target")
-    for name, pool in (("Misread digits", misread), ("Digits under a wrong label", untrue)):
-        lessons = pool[:: max(1, len(pool) // LESSONS)][:LESSONS]
-        for manner, courses in (
-            ("each alone", [[one] for one in lessons]),
-            ("in a row", [lessons]),
-        ):
-            outcomes = [taught(model, course) for course in courses]
-            learnt = sum(count for _, count in outcomes)
-            lost = max((before - accuracy(after) for after, _ in outcomes), default=0)
-            line(f"{name}, {manner}", f"{learnt}/{len(lessons)}", f"{100 * lost:.2f}", "", "≤ 0.2")
-    start = time.perf_counter()
-    taught(model, untrue[:1])
-    line("One lesson, on this Python", f"{time.perf_counter() - start:.3f} s", "", "", "≤ 2 s")
+    line("Learning drawings", "learnt", "points lost", "", "target")
+    for name, pool in (("misread digits", misread), ("digits under a wrong label", untrue)):
+        for count in (1, LESSONS):
+            lessons = pool[:: max(1, len(pool) // count)][:count]
+            images = np.array([model.read_strokes(one.strokes).glyphs[0].image for one in lessons])
+            labels = np.array([model.classes.index(one.label) for one in lessons], np.intp)
+            after = finish(learn_drawings(model, sample, Dataset(images, labels, model.classes)))
+            learnt = (after.probabilities(images).argmax(axis=1) == labels).sum()
+            lost = f"{100 * (before - accuracy(after)):.2f}"
+            line(f"{len(lessons)} {name}", f"{learnt}/{len(lessons)}", lost, "", "≤ 0.2")
 
 
 def main() -> None:
@@ -181,7 +173,7 @@ def main() -> None:
         holdout = finish(read([(paths.holdout.name, file)], like=model.conventions))
 
     rng = np.random.default_rng(0)
-    results = Results(holdout, model.classes, finish(model.score(holdout)))
+    results = Results(holdout, model.classes, finish(model.classify(holdout)))
     line(f"Accuracy on {paths.holdout.name}", f"{results.accuracy:.2%}")
     line("Expected calibration error", f"{calibration_error(results):.2%}", "", "", "≤ 2%")
     report_digits(model, digits, rng)

@@ -21,7 +21,6 @@ from PIL import Image
 
 import inkling
 import inkling.site
-from inkling.network.fast.library import find_library
 
 BATCH = 64
 MLP_EPOCHS = 3
@@ -112,18 +111,23 @@ def in_pytorch(model, samples, train, holdout):
     import torch
     from torch import nn
 
+    from inkling.network import layers as ours
+
     layers = []
     for stage in model.network.stages:
-        token, inputs = stage.token, stage.input[-1]
-        if token.kind == "conv":
-            layers += [nn.Conv2d(inputs, token.units, token.size), nn.ReLU()]
-        elif token.kind == "dense":
-            layers += [nn.Flatten(), nn.Linear(np.prod(stage.input), token.units), nn.ReLU()]
-        elif token.kind == "norm":
-            layers += [(nn.BatchNorm2d if len(stage.input) > 1 else nn.BatchNorm1d)(inputs)]
-        else:
-            layers += [nn.MaxPool2d(2) if token.kind == "pool" else nn.Dropout(token.units / 100)]
-    network = nn.Sequential(*layers[:-1]).to(memory_format=torch.channels_last)
+        layer, inputs = stage.layer, stage.input[-1]
+        match layer:
+            case ours.Convolution():
+                layers += [nn.Conv2d(inputs, layer.filters, layer.size)]
+            case ours.Dense():
+                layers += [nn.Flatten(), nn.Linear(np.prod(stage.input), layer.neurons)]
+            case ours.BatchNorm():
+                layers += [(nn.BatchNorm2d if len(stage.input) > 1 else nn.BatchNorm1d)(inputs)]
+            case ours.Dropout():
+                layers += [nn.Dropout(layer.percent / 100)]
+            case _:
+                layers += [{"pool": nn.MaxPool2d(2), "relu": nn.ReLU()}[str(layer)]]
+    network = nn.Sequential(*layers).to(memory_format=torch.channels_last)
     settings = model.settings
     steps = samples // settings.batch
     optimizer = torch.optim.AdamW(network.parameters(), weight_decay=settings.decay, fused=True)
@@ -194,7 +198,6 @@ def main():
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     train, holdout = inkling.read(options.train), inkling.read(options.holdout)
-    print(f"  The extra `fast` is {'in use' if find_library() else 'not installed'}.")
     mlp(train, holdout, options.rounds)
     classic(train, options.rounds)
     with tempfile.TemporaryDirectory() as scratch:

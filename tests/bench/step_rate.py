@@ -4,8 +4,8 @@ import time
 
 import numpy as np
 
-from inkling.architecture import plan, training_flops
 from inkling.data.dataset import Dataset
+from inkling.network.architecture import training_flops
 from inkling.settings import resolve
 from inkling.training import Run
 
@@ -32,5 +32,5 @@ def step_rate(overrides, side):
     rate(0)  # the run's preparation and its first step
     rate(WARM_UP_SECONDS)
     samples = rate(SECONDS)
-    flops = training_flops(plan(settings.layers, side, 10))
+    flops = training_flops(run.network.stages)
     return {"samples": samples, "gflops": samples * flops / 1e9}

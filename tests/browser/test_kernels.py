@@ -1,4 +1,4 @@
-"""Every kernel against its NumPy definition, in the browser, on both builds."""
+"""Every stand-in against the plain NumPy, in the browser, on both builds."""
 
 from pathlib import Path
 
@@ -13,9 +13,9 @@ def python(runtime):
     return runtime
 
 
-@pytest.mark.parametrize("primitive", kernel_cases.PRIMITIVES)
-def test_kernel_matches_its_definition(python, primitive):
-    assert python.run(f"import kernel_cases; kernel_cases.check({primitive!r})") > 0
+@pytest.mark.parametrize("name", kernel_cases.STAND_INS)
+def test_a_stand_in_matches_the_plain_numpy(python, name):
+    assert python.run(f"import kernel_cases; kernel_cases.check({name!r})") > 0
 
 
 def test_skipping_zeros_changes_no_bit(python):
@@ -25,6 +25,8 @@ def test_skipping_zeros_changes_no_bit(python):
 def test_a_run_with_a_short_last_batch_agrees_with_numpy(python):
     python.put(Path(kernel_cases.__file__).parent / "unit" / "toy_data.py")
     with_kernels, without = python.run("""
+        import warnings
+        warnings.simplefilter("error", UserWarning)  # a stand-in that failed its trial
         from toy_data import EVERY_LAYER, toy_model
         settings = dict(layers=EVERY_LAYER, epochs=0.25, optimizer="sgd", rate=0.05, elastic=1)
         [toy_model(kernels=on, **settings).network.parameters for on in (1, 0)]

@@ -44,6 +44,22 @@ def test_the_weights_are_the_ones_it_uses():
     assert network.predict([1, 1]) == pytest.approx([classic.logistic(2)])
 
 
+def test_the_activation_and_its_derivative_can_be_set():
+    network = NeuralNetwork([2, 8, 1], "logistic", seed=0)
+    assert network.activation is classic.logistic
+    network.activation = lambda x: np.where(x > 0, x, 0.1 * x)
+    first, second = network.weights
+    assert network.predict([1, 0]) == pytest.approx(
+        network.activation(network.activation(first[0] + first[2]) @ second[:-1] + second[-1])
+    )
+    network.activation_derivative = np.zeros_like
+    network.train(XOR, ANSWERS, epochs=20)
+    assert network.weights[0] == pytest.approx(first, abs=1e-9)
+    network.activation_derivative = lambda x: np.where(x > 0, 1, 0.1)
+    network.train(XOR, ANSWERS, lrate=0.05, epochs=3000)
+    assert network.predict(XOR)[:, 0] == pytest.approx(ANSWERS, abs=0.05)
+
+
 @pytest.mark.parametrize("name", ["logistic", "tanh"])
 def test_a_derivative_is_the_slope_at_the_input(name):
     function, x = getattr(classic, name), np.array([-800, -2, 0, 0.5, 800])

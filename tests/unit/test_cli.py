@@ -86,6 +86,27 @@ def test_train_writes_the_model_that_the_api_trains(run):
     assert "\r" not in done.err
 
 
+def test_train_gives_the_accuracy_with_its_count_or_as_not_measured(run):
+    assert "accuracy 100% (20 rows, 95% interval 83–100%)" in run(f"train train.csv {SMALL}").out
+    assert json.loads(run("inspect model.npz --json").out)["validation"]["rows"] == 20
+    assert "accuracy not measured" in run(f"train train.csv {SMALL} --validation 0 -o all.npz").out
+    assert json.loads(run("inspect all.npz --json").out)["accuracy"] is None
+
+
+def test_train_goes_on_from_a_model(run):
+    assert run("train holdout.csv --start toy.npz -o more.npz").status == 0
+    before, after = inkling.load("toy.npz"), inkling.load("more.npz")
+    assert after.settings.layers == before.settings.layers
+    assert len(after.row_hashes) > len(before.row_hashes)
+
+
+def test_a_collapsed_run_leaves_the_model_before_it(run):
+    before = Path("toy.npz").read_bytes()
+    done = run(f"train train.csv {SMALL} --layers dense4-dense4 --rate 3 -o toy.npz")
+    assert (done.status, "no better than chance" in done.err) == (1, True)
+    assert Path("toy.npz").read_bytes() == before
+
+
 @pytest.mark.parametrize(("at_sample", "kept"), [(0, False), (160, True)])
 def test_ctrl_c_keeps_the_model_so_far(run, monkeypatch, at_sample, kept):
     steps = Run.steps
@@ -107,7 +128,7 @@ def test_ctrl_c_keeps_the_model_so_far(run, monkeypatch, at_sample, kept):
 
 def test_evaluate(run):
     done = run("evaluate toy.npz holdout.csv -o report.csv")
-    assert done.out.startswith("Accuracy 97.62% (41 of 42)\n")
+    assert done.out.startswith("Accuracy 98% (41 of 42 rows, 95% interval 87–100%)\n")
     assert "trained on" not in done.err
     assert Path("report.csv").read_text().splitlines()[2].startswith("2,b,a,1,2,")
     assert json.loads(run("evaluate toy.npz holdout.csv --json").out)["confusion"][0] == [14, 1, 0]
@@ -167,6 +188,7 @@ def test_site_and_serve(run, monkeypatch):
         ("train test.csv", 1, "has no labels"),
         ("train toy.npz", 1, "an Inkling model, not data"),
         ("train train.csv -o ./train.csv", 1, "is an input"),
+        ("train train.csv --start toy.npz -o toy.npz", 1, "is an input"),
         ("train train.csv -o .", 1, "is a folder"),
         ("train train.csv -o no/model.npz", 1, "folder is missing"),
         ("evaluate toy.npz test.csv", 1, "has no labels"),

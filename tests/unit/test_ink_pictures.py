@@ -9,6 +9,7 @@ from PIL import Image, ImageDraw
 
 from inkling.errors import InklingError
 from inkling.ink.filters import dilate, label_patches
+from inkling.reading.reader import Reader
 
 
 def coverage(drawing, size=(400, 300), scale=1.6, corner=(120, 60), pen=8):
@@ -64,20 +65,20 @@ FRAMES = {
 @pytest.mark.parametrize("look", LOOKS)
 @pytest.mark.parametrize(("drawing", "label"), [(ZERO, "0"), (FOUR, "4"), (FIVE, "5")])
 def test_any_colours_and_light(look, drawing, label):
-    reading = model().read_picture(LOOKS[look](coverage(drawing)))
+    reading = Reader(model()).read_picture(LOOKS[look](coverage(drawing)))
     assert (reading.label, reading.sure) == (label, True)
 
 
 @pytest.mark.parametrize("frame", FRAMES)
 @pytest.mark.parametrize(("drawing", "label"), [(ZERO, "0"), (SEVEN, "7")])
 def test_any_size_and_pen(frame, drawing, label):
-    reading = model().read_picture(painted(coverage(drawing, **FRAMES[frame])))
+    reading = Reader(model()).read_picture(painted(coverage(drawing, **FRAMES[frame])))
     assert (reading.label, reading.sure) == (label, True)
 
 
 def test_a_number_with_a_speck_gets_boxes_in_the_pictures_pixels():
     drawing = [*in_a_row(SEVEN, ZERO), [(250, 130), (252, 131)]]
-    reading = model().read_picture(painted(coverage(drawing, (1000, 500), 3, (100, 50))))
+    reading = Reader(model()).read_picture(painted(coverage(drawing, (1000, 500), 3, (100, 50))))
     assert reading.label == "70"
     assert reading.glyphs[0].box == pytest.approx((100, 50, 286, 350), abs=10)
 
@@ -85,14 +86,14 @@ def test_a_number_with_a_speck_gets_boxes_in_the_pictures_pixels():
 @pytest.mark.parametrize("look", ["dark on light", "black on transparent", "a photo"])
 def test_a_blank_picture_is_refused(look):
     with pytest.raises(InklingError, match="No writing"):
-        model().read_picture(LOOKS[look](coverage([])))
+        Reader(model()).read_picture(LOOKS[look](coverage([])))
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (1, 700), (700, 2), (2, 3), (200, 200)])
 def test_noise_of_any_shape_is_refused_or_unsure(shape):
     noise = np.random.default_rng(0).integers(0, 256, (*shape, 4), np.uint8)
     try:
-        outcome = model().read_picture(noise).sure
+        outcome = Reader(model()).read_picture(noise).sure
     except InklingError:
         outcome = False
     assert not outcome
@@ -100,7 +101,7 @@ def test_noise_of_any_shape_is_refused_or_unsure(shape):
 
 def test_an_array_that_is_no_picture_is_refused():
     with pytest.raises(InklingError, match="RGBA"):
-        model().read_picture(np.zeros((5, 5), np.uint8))
+        Reader(model()).read_picture(np.zeros((5, 5), np.uint8))
 
 
 @pytest.mark.parametrize("radius", [0, 1, 4, 20])

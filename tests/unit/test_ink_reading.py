@@ -1,5 +1,6 @@
 """Reading drawings: answers, numbers, and being unsure."""
 
+from copy import copy
 from dataclasses import replace
 
 import numpy as np
@@ -40,7 +41,10 @@ DOODLES = {
 
 
 def reader(classify):
-    return Reader(model().classes, 28, model().ink, classify, model().familiarity)
+    """One whose model answers as `classify` does."""
+    stand_in = copy(model())
+    vars(stand_in)["probabilities"] = classify
+    return Reader(stand_in)
 
 
 @pytest.mark.parametrize(
@@ -124,7 +128,7 @@ def test_a_network_that_has_learnt_nothing_is_unsure_of_a_digit():
 
 def test_strangeness_is_scaled_to_unseen_rows_of_the_data():
     unseen = describe(written(seed=1)[0][:500])
-    assert 0.8 < (model().familiarity.strangeness(unseen) < 1).mean() < 0.99
+    assert 0.8 < (model().handwriting.familiarity.strangeness(unseen) < 1).mean() < 0.99
 
 
 @pytest.mark.parametrize(("rows", "classes"), [(2, 2), (20, 10), (1024, 256)])
@@ -137,4 +141,4 @@ def test_familiarity_fits_any_shape_of_data_and_stays_small(rows, classes):
 
 def test_a_misshapen_familiarity_is_refused():
     with pytest.raises(ValueError, match="out of range"):
-        replace(model().familiarity, means=np.zeros((10, 3), np.float16))
+        replace(model().handwriting.familiarity, means=np.zeros((10, 3), np.float16))

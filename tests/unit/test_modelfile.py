@@ -21,7 +21,7 @@ RELEASED = Path(__file__).parent / "released"
 
 @pytest.fixture(scope="module")
 def data():
-    return modelfile.to_bytes(toy_model(layers=EVERY_LAYER).teach(toy_dataset().images[0], "b"))
+    return modelfile.to_bytes(modelfile.from_bytes((RELEASED / "model-v1.npz").read_bytes()))
 
 
 def rewritten(data, changes=(), **arrays):
@@ -48,7 +48,24 @@ def test_a_file_of_each_version_gives_the_answers_it_gave(version):
     images = np.array(then["images"], np.uint8)
     assert model.probabilities(images) == pytest.approx(np.array(then["probabilities"]), abs=1e-5)
     assert model.read_strokes(then["strokes"]).label == then["reading"]
-    assert model.lessons.labels.tolist() == then["lessons"]
+    lessons = model.handwriting.lessons
+    assert [model.classes.index(name) for name in getattr(lessons, "labels", ())] == then["lessons"]
+
+
+def test_the_file_holds_its_architecture_outright_and_nothing_about_how_it_ran():
+    data = modelfile.to_bytes(toy_model(layers="conv4x3-pool", activation="tanh", kernels=0))
+    description = json.loads(np.load(io.BytesIO(data))["inkling"].item())
+    assert description["networks"] == [{"layers": ["conv4x3", "tanh", "pool", "dense3"]}]
+    assert "kernels" not in description["settings"]
+    settings = description["settings"] | {"preset": "gone", "layers": "x", "activation": "y"}
+    model, images = (
+        modelfile.from_bytes(rewritten(data, {"settings": settings})),
+        toy_dataset().images,
+    )
+    assert np.array_equal(
+        model.probabilities(images), modelfile.from_bytes(data).probabilities(images)
+    )
+    assert model.network.accelerator.wanted
 
 
 @pytest.mark.parametrize(
@@ -62,13 +79,15 @@ def test_a_file_of_each_version_gives_the_answers_it_gave(version):
         (lambda data: rewritten(data, {"version": 99}), "newer Inkling"),
         (lambda data: rewritten(data, {"classes": ["a", "a", "b"]}), "damaged.*classes"),
         (lambda data: rewritten(data, {"temperature": 0}), "damaged.*temperature"),
-        (lambda data: rewritten(data, {"settings": {"layers": "dense999999"}}), "limit"),
+        (lambda data: rewritten(data, {"networks": [{"layers": ["dense999999"]}]}), "limit"),
+        (lambda data: rewritten(data, {"networks": [{"layers": ["dense2"]}]}), "damaged.*classes"),
+        (lambda data: rewritten(data, {"networks": [{"layers": ["new1"]}]}), "Update Inkling"),
+        (lambda data: rewritten(data, {"validation": {"rows": -1}}), "damaged.*accuracy"),
         (lambda data: rewritten(data, **{"layer1.bias": None}), "layer1.bias.* is missing"),
         (lambda data: rewritten(data, **{"layer1.bias": np.zeros(9, "f")}), "doesn't fit"),
         (lambda data: rewritten(data, **{"layer1.bias": np.full(3, np.nan, "f")}), "not finite"),
         (lambda data: rewritten(data, **{"familiarity.means": np.zeros((3, 2))}), "damaged"),
         (lambda data: rewritten(data, **{"lessons.labels": np.array([7])}), "damaged"),
-        (lambda data: rewritten(data, feature_moments=np.zeros((2, 2), "f")), "damaged"),
         (lambda data: rewritten(data, row_hashes=np.array([print])), "damaged"),
     ],
 )
@@ -108,12 +127,12 @@ def test_a_file_that_unpacks_too_large_is_refused():
 @pytest.mark.parametrize("turned", [False, True])
 def test_onnx_runtime_gives_our_probabilities(settings, turned):
     dataset = toy_dataset(60, side=28).seen_as(dark_on_light=turned, transposed=turned)
-    model = finish(Run(dataset, resolve({"epochs": 2, **settings})).steps())
+    model = finish(Run(dataset, resolve({"epochs": 2, "rate": 0.005, **settings})).steps())
     exported = to_onnx(model)
     onnx.checker.check_model(exported, full_check=True)
     pixels = dataset.images[:, None].astype(np.float32)
     (found,) = onnxruntime.InferenceSession(exported).run(None, {"pixels": pixels})
-    assert np.abs(found - finish(model.score(dataset))).max() < 1e-4
+    assert np.abs(found - finish(model.classify(dataset))).max() < 1e-4
 
 
 def test_the_inside_is_shown_layer_by_layer():
@@ -121,7 +140,12 @@ def test_the_inside_is_shown_layer_by_layer():
     assert inside.filters(model).shape == (4, 3, 3)
     assert inside.filters(toy_model(layers="pool-dense5")).shape == (5, 6, 6)
     shapes = [(name, tiles.shape) for name, tiles in inside.activations(model, image)]
-    assert shapes == [("conv4x3-pool", (4, 5, 5)), ("dense16", (1, 4, 4)), ("output", (1, 1, 3))]
+    assert shapes == [
+        ("conv4x3", (4, 10, 10)),
+        ("pool", (4, 5, 5)),
+        ("dense16", (1, 4, 4)),
+        ("output", (1, 1, 3)),
+    ]
 
 
 def test_the_ink_that_gives_the_class_away_counts_most():

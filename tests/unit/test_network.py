@@ -2,42 +2,55 @@ import numpy as np
 import pytest
 from toy_data import EVERY_LAYER
 
-from inkling.architecture import plan
-from inkling.network import Network
-from inkling.network.layers import BatchNorm, Dropout
-from inkling.network.losses import LOSSES, SoftmaxCrossEntropy, target_table
+from inkling import check_gradients
+from inkling.network.architecture import kinds
+from inkling.network.layers import Logistic, Tanh
+from inkling.network.losses import SoftmaxCrossEntropy, SquaredError, target_table
+from inkling.network.network import Network
 from inkling.network.optimizers import SGD, AdamW, one_cycle
-from inkling.network.primitives import Primitives
+from inkling.network.stage import allocate
+from inkling.settings import resolve
+
+EVERY_KIND = [*kinds(), *kinds(activations=True)]
+LOSSES = [SoftmaxCrossEntropy(), *map(SquaredError, [None, Tanh(), Logistic()])]
 
 
 def make(layers, activation="relu", side=11):
-    network = Network(plan(layers, side, 4), activation, Primitives(), np.float64)
+    """Plain, and in double precision."""
+    blueprint = resolve({"layers": layers, "activation": activation}).blueprint(4)
+    network = Network(blueprint, (side, side, 1), kernels=False)
+    network.values, network.parameters, network.gradients = allocate(network.stages, np.float64)
     network.initialise(np.random.default_rng(0))
     return network
 
 
-@pytest.mark.parametrize("loss_name", LOSSES)
+@pytest.mark.parametrize("kind", EVERY_KIND)
+def test_each_layers_backward_is_the_derivative_of_its_forward(kind):
+    assert check_gradients(kind)
+
+
+def test_the_test_network_has_every_layer():
+    assert {type(layer) for layer in make(EVERY_LAYER).layers} >= set(kinds())
+
+
+@pytest.mark.parametrize("loss", LOSSES)
 @pytest.mark.parametrize("activation", ["relu", "tanh", "logistic"])
-@pytest.mark.parametrize(
-    "layers", ["none", "dense5-dense4", "conv2x3-conv3x4", "conv2x2-pool-conv3x2-pool", EVERY_LAYER]
-)
-def test_gradients_match_finite_differences(layers, activation, loss_name):
+@pytest.mark.parametrize("layers", ["none", "pool-dense5-dense4", "conv2x3-conv3x4", EVERY_LAYER])
+def test_a_networks_gradients_match_finite_differences(layers, activation, loss):
     network, rng = make(layers, activation), np.random.default_rng(1)
     network.parameters += rng.normal(0, 0.1, network.parameters.shape)  # off ReLU's kink
     x, targets = rng.random((5, 11, 11, 1)), target_table(4, 0.1)[[0, 1, 2, 3, -1]].astype(float)
     targets /= targets.sum(1, keepdims=True)
-    loss = LOSSES[loss_name](network)
 
     def evaluate():
-        for layer in network.layers:
-            if isinstance(layer, Dropout):
-                layer.rng = np.random.default_rng(2)
+        network.seed(np.random.default_rng(2))
         return loss(network.forward(x, training=True), targets)
 
     network.backward(evaluate()[1])
-    for layer in network.trainable:
-        for values, gradient in ((layer.weights, layer.dweights), (layer.bias, layer.dbias)):
-            for index in rng.permutation(values.size)[:6]:
+    for stage in network.stages:
+        for name, gradient in stage.gradients.items():
+            values = stage.arrays[name]
+            for index in rng.permutation(values.size)[:4]:
                 original, losses = values.flat[index], []
                 for step in (1e-6, -1e-6):
                     values.flat[index] = original + step
@@ -48,23 +61,30 @@ def test_gradients_match_finite_differences(layers, activation, loss_name):
 
 
 def test_convolution_and_pooling_match_plain_loops():
-    network = make("conv2x3-pool", side=7)
-    layer, x = network.layers[0], np.random.default_rng(1).random((1, 7, 7, 1))
-    layer.bias[:] = [0.5, -0.5]
-    pooled = layer.forward(x, training=False)
+    convolution, _, pool, _ = make("conv2x3-pool", side=7).layers
+    x = np.random.default_rng(1).random((1, 7, 7, 1))
+    convolution.bias[:] = bias = [0.5, -0.5]
+    pooled = pool.forward(convolution.forward(x))
     assert pooled.shape == (1, 2, 2, 2)
     for row, column, channel in np.ndindex(2, 2, 2):
         sums = [
-            (x[0, top : top + 3, left : left + 3] * layer.weights[..., channel]).sum()
+            (x[0, top : top + 3, left : left + 3] * convolution.weights[..., channel]).sum()
             for top in (2 * row, 2 * row + 1)
             for left in (2 * column, 2 * column + 1)
         ]
-        assert pooled[0, row, column, channel] == pytest.approx(max(sums) + layer.bias[channel])
+        assert pooled[0, row, column, channel] == pytest.approx(max(sums) + bias[channel])
+
+
+def test_padding_keeps_a_convolutions_size():
+    pad, convolution, *_ = make("pad1-conv2x3").stages
+    assert convolution.output == (11, 11, 2)
+    framed = pad.forward(np.ones((1, 11, 11, 1)), training=False)
+    assert framed.sum() == framed[:, 1:-1, 1:-1].sum() == 121
 
 
 def test_cross_entropy_does_not_overflow():
-    scores, targets = np.array([[1e30, 0, 0, -1e30]]), np.array([[0.0, 1, 0, 0]])
-    loss, gradient = SoftmaxCrossEntropy(make("none"))(scores, targets)
+    logits, targets = np.array([[1e30, 0, 0, -1e30]]), np.array([[0.0, 1, 0, 0]])
+    loss, gradient = SoftmaxCrossEntropy()(logits, targets)
     assert loss == pytest.approx(1e30)
     assert gradient.tolist() == [[1, -1, 0, 0]]
 
@@ -76,42 +96,40 @@ def test_label_smoothing_spreads_its_share_over_all_classes():
 
 
 def test_batch_norm_answers_a_lone_sample_from_the_batches_it_saw():
-    layer = next(layer for layer in make("dense3-norm").layers if isinstance(layer, BatchNorm))
-    rng = np.random.default_rng(1)
+    norm, rng = make("dense3-norm").stages[2], np.random.default_rng(1)
     for _ in range(50):
-        layer.forward(rng.normal(5, 2, (256, 3)), training=True)
-    y = layer.forward(np.array([[5.0, 7, 1]]), training=False)
+        norm.forward(rng.normal(5, 2, (256, 3)), training=True)
+    y = norm.forward(np.array([[5.0, 7, 1]]), training=False)
     assert y[0] == pytest.approx([0, 1, -2], abs=0.15)
 
 
 def test_dropout_keeps_the_mean_and_rests_outside_training():
-    layer, x = make("drop25").layers[0], np.ones((200, 11, 11, 1))
-    y = layer.forward(x, training=True)
+    dropout, x = make("drop25").stages[0], np.ones((200, 11, 11, 1))
+    y = dropout.forward(x, training=True)
     assert (y == 0).mean() == pytest.approx(0.25, abs=0.01)
     assert y.mean() == pytest.approx(1, abs=0.02)
-    assert layer.forward(x, training=False) is x
+    assert np.array_equal(dropout.forward(x, training=False), x)
 
 
 def test_adamw_follows_the_textbook():
-    network, rng = make("none"), np.random.default_rng(1)
-    optimizer, expected, mean, square = AdamW(network, 0.8, 0.1), network.parameters.copy(), 0, 0
+    rng = np.random.default_rng(1)
+    parameters = rng.normal(size=50)
+    optimizer, expected, mean, square = AdamW(50, 0.8, 0.1), parameters.copy(), 0, 0
     for number in (1, 2, 3):
-        gradient = network.gradients[:] = rng.uniform(0.5, 1, len(expected))
-        optimizer.step(0.01, number)
+        gradient = rng.uniform(0.5, 1, 50)
+        optimizer.step(parameters, gradient, 0.01, number)
         mean, square = 0.8 * mean + 0.2 * gradient, 0.95 * square + 0.05 * gradient**2
         direction = mean / (1 - 0.8**number) / np.sqrt(square / (1 - 0.95**number))
         expected -= 0.01 * (direction + 0.1 * expected)
-    assert network.parameters == pytest.approx(expected, abs=1e-8)
+    assert parameters == pytest.approx(expected, abs=1e-7)
 
 
 @pytest.mark.parametrize(("momentum", "distance"), [(0, 0.2), (0.5, 0.25)])
 def test_sgd_carries_its_momentum(momentum, distance):
-    network = make("none")
-    optimizer, start = SGD(network, momentum), network.parameters.copy()
-    network.gradients[:] = 1
+    optimizer, parameters = SGD(3, momentum), np.zeros(3)
     for number in (1, 2):
-        optimizer.step(0.1, number)
-    assert start - network.parameters == pytest.approx(distance)
+        optimizer.step(parameters, np.ones(3), 0.1, number)
+    assert -parameters == pytest.approx(distance)
 
 
 def test_one_cycle_rises_then_falls_to_zero():

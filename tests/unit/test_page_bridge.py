@@ -146,7 +146,7 @@ def test_the_preview_names_each_bad_setting_and_plans_with_the_rest(page):
 
 def test_the_preview_shows_shapes_up_to_an_impossible_layer(page):
     plan = page.ask("planning.preview", {"layers": "conv4x9-conv4x9"})
-    assert [stage.get("shape") for stage in plan["stages"]] == [(4, 4, 4), None, None]
+    assert [stage["shape"] for stage in plan["stages"]] == [(4, 4, 4)]
     assert "conv4x9 needs an input of at least 9 × 9" in plan["impossible"]
 
 
@@ -174,11 +174,9 @@ def test_a_lesson_is_learnt_and_taken_back(page):
     drawing = {"label": label, "side": 12, "pixels": glyph["image"]["pixels"]}
     assert page.ask("drawing.inside", drawing["pixels"])["layers"][-1]["name"] == "output"
 
-    page.ask("drawing.teach", "model", drawing)
-    page.ask("models.activate", "model")
+    page.ask("drawing.lessons", [drawing])
     assert page.ask("drawing.strokes", DASH)["label"] == label
-    page.ask("drawing.forget", "model", [drawing])
-    page.ask("models.activate", "model")
+    page.ask("drawing.lessons", [])
     assert page.ask("drawing.strokes", DASH)["label"] == glyph["label"]
 
 

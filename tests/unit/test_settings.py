@@ -1,8 +1,12 @@
 import pytest
 
-from inkling.architecture import plan, training_flops
 from inkling.errors import InklingError
+from inkling.network.architecture import plan, training_flops
 from inkling.settings import PRESETS, resolve
+
+
+def planned(layers, batch=64):
+    return plan(resolve({"layers": layers}).blueprint(10), 28, batch, training=True)
 
 
 @pytest.mark.parametrize("preset", PRESETS)
@@ -22,10 +26,9 @@ def test_each_key_overrides_the_preset():
 
 def test_a_presets_length_suits_the_data():
     quick = resolve({})
-    assert (
-        quick.samples(20) < quick.samples(4750) <= quick.samples(39_900) == quick.samples(399_000)
-    )
-    assert resolve({"preset": "classic"}).samples(20) == 100_000
+    assert 50_000 < quick.samples(20) < quick.samples(4750) < quick.samples(39_900, 9_000)
+    for preset in PRESETS:
+        assert resolve({"preset": preset}).samples(800_000, 500) == 800_500
 
 
 @pytest.mark.parametrize(
@@ -39,8 +42,10 @@ def test_a_presets_length_suits_the_data():
         ("preset", "fastest", "one of quick, best, dense, classic"),
         ("speed", 1, "no setting “speed”"),
         ("layers", "conv8", "unknown layer “conv8”"),
-        ("layers", "dense0", "dense0 is empty"),
-        ("layers", "drop100", "drops too much"),
+        ("layers", "dense0", "dense0, neurons must be from 1"),
+        ("layers", "drop100", "percent must be from 0 to 95"),
+        ("layers", "dense5-tanh", "unknown layer “tanh”.*pad1"),
+        ("activation", "swish", "one of relu, tanh, logistic"),
         ("layers", "-".join(["norm"] * 33), "33 layers"),
     ],
 )
@@ -50,7 +55,7 @@ def test_a_bad_setting_is_named(key, value, cause):
 
 
 def test_the_plan_of_the_reference_cnn():
-    stages = plan("conv8x5-pool-conv16x5-pool", 28, 10)
+    stages = [s for s in planned("conv8x5-pool-conv16x5-pool") if str(s.layer) != "relu"]
     assert [s.output for s in stages] == [(24, 24, 8), (12, 12, 8), (8, 8, 16), (4, 4, 16), (10,)]
     assert [s.parameters for s in stages] == [208, 0, 3216, 0, 2570]
     assert training_flops(stages) == 2 * 230_400 + 3 * 409_600 + 3 * 5120
@@ -69,4 +74,4 @@ def test_the_plan_of_the_reference_cnn():
 )
 def test_an_impossible_network_is_explained(layers, batch, cause):
     with pytest.raises(InklingError, match=cause):
-        plan(layers, 28, 10, batch)
+        planned(layers, batch)

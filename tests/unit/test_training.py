@@ -1,18 +1,21 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import islice
+from pathlib import Path
 
 import numpy as np
 import pytest
 from toy_data import EVERY_LAYER, toy_dataset, toy_model, toy_run
 
+import inkling
 from inkling.data.dataset import Dataset
 from inkling.errors import InklingError
 from inkling.models import modelfile
-from inkling.network.primitives import Primitives
+from inkling.network.inputs import Scale, Warp
 from inkling.settings import PRESETS, resolve
 from inkling.steps import finish
 from inkling.training import Run, checkpoints
+from inkling.training.batches import Batches
 from inkling.training.calibration import fit_temperature
 from inkling.training.split import split
 from inkling.training.warps import draw_warps, patterns
@@ -29,7 +32,7 @@ def test_every_preset_learns(preset, kernels):
     settings = resolve({"preset": preset, "epochs": 6 if kernels else 4, "kernels": kernels})
     model = finish(Run(toy_dataset(200, side=28), settings).steps())
     unseen = toy_dataset(60, side=28, seed=1)
-    assert (finish(model.score(unseen)).argmax(1) == unseen.labels).mean() > 0.9
+    assert (finish(model.classify(unseen)).argmax(1) == unseen.labels).mean() > 0.9
 
 
 @pytest.mark.parametrize("side", [8, 19, 20, 64])
@@ -52,7 +55,7 @@ def test_a_resumed_run_ends_as_an_unbroken_one(steps, settings):
     drawings = toy_dataset(4, seed=5)
     unbroken, broken = (toy_run(drawings=drawings, **settings) for _ in range(2))
     list(islice(broken.steps(), steps))
-    broken.stop()
+    finish(broken.model_so_far())
     resumed = checkpoints.resume(checkpoints.save(broken), toy_dataset())
     expected = finish(unbroken.steps())
     for run in (resumed, broken):
@@ -65,39 +68,112 @@ def test_a_checkpoint_refuses_other_data():
         checkpoints.resume(checkpoints.save(toy_run()), toy_dataset(seed=1))
 
 
-def test_stop_keeps_a_copy_of_the_model_so_far():
-    run = toy_run()
-    assert run.stop() is None
+def test_a_stopped_run_of_version_1_ends_on_its_own_split_and_length():
+    checkpoint = (Path(__file__).parent / "released/checkpoint-v1.npz").read_bytes()
+    run = checkpoints.resume(checkpoint, toy_dataset())
+    assert finish(run.model_so_far()).accuracy.rows == 20
+    list(islice(run.steps(), 10))
+    run = checkpoints.resume(checkpoints.save(run), toy_dataset())
+    assert sorted(run.split.validation)[:8] == [22, 29, 51, 57, 69, 73, 106, 107]
+    assert run.samples > 400
+    model = finish(run.steps())
+    assert (run.samples, model.drawings, model.trained_on(toy_dataset()).sum()) == (1080, 4, 180)
+    assert model.accuracy > 0.9
+
+
+def test_stop_keeps_a_copy_of_the_model_so_far_measured_on_every_validation_row():
+    data = toy_dataset(3000)
+    run = toy_run(data, validation=0.5, epochs=1)
+    assert finish(run.model_so_far()) is None
     steps = run.steps()
-    while run.samples < 100:
+    while run.samples < 160:
         next(steps)
-    stopped = run.stop()
-    assert same_weights(stopped, run.model())
+    stopped = finish(run.model_so_far())
+    assert same_weights(stopped, run.live_model())
+    kept_back = inkling.evaluate(stopped, data.take(run.split.validation)).accuracy
+    assert (stopped.accuracy, stopped.accuracy.rows) == (kept_back, 1500)
+    assert stopped.trained_on(data).sum() == 160
     finish(steps)
-    assert not same_weights(stopped, run.model())
-    assert run.samples == run.history[-1].samples == 4 * 280
+    assert not same_weights(stopped, run.live_model())
+    assert run.samples == run.history[-1].samples == 1500
+
+
+@pytest.mark.parametrize("order", ["shuffled", "random"])
+@pytest.mark.parametrize("epochs", [0.3, 1, 1.5])
+def test_only_the_rows_that_were_seen_count_as_trained_on(order, epochs, monkeypatch):
+    shown, data = set(), toy_dataset(1500)
+    run = toy_run(data, order=order, epochs=epochs, augment=0, kernels=0, layers="none")
+    take = Batches.take
+
+    def watched(self, position, count):
+        x, targets = take(self, position, count)
+        shown.update(image.tobytes() for image in x)
+        return x, targets
+
+    monkeypatch.setattr(Batches, "take", watched)
+    model = finish(run.steps())
+    assert model.trained_on(data).tolist() == [x.tobytes() in shown for x in Scale()(data.images)]
+
+
+def test_an_epoch_is_every_one_of_the_users_rows_with_the_generated_ones_on_top():
+    digits = replace(toy_dataset(400, side=28), classes=tuple("017"))
+    run = toy_run(digits, pen=1, epochs=1, rows=100, layers="dense8")
+    model = finish(run.steps())
+    assert model.trained_on(digits).sum() == 100
+    assert run.samples == 100 + len(run.preparation.images) > 200
+
+
+def test_without_validation_every_row_is_trained_on_and_no_accuracy_is_claimed():
+    model = modelfile.from_bytes(modelfile.to_bytes(toy_model(validation=0)))
+    assert model.accuracy is None
+    assert "not measured" in repr(model)
+    assert model.trained_on(toy_dataset()).all()
+    assert {point.accuracy for point in model.history} == {None}
+    assert model.history[-1].loss < model.history[0].loss
+
+
+@pytest.mark.parametrize("validation", [0, 0.1])
+def test_a_run_that_collapses_to_chance_says_so(validation):
+    with pytest.raises(InklingError, match="no better than chance"):
+        toy_model(layers="dense4-dense4", rate=3, validation=validation)
+
+
+def test_a_run_that_is_merely_short_has_not_collapsed():
+    assert toy_model(epochs=0.05, rate=0.000001).accuracy < 0.7
 
 
 def test_validation_rows_are_never_trained_on():
     run, dataset = toy_run(), toy_dataset()
-    dataset.images[run.validation_rows] ^= 255
+    dataset.images[run.split.validation] ^= 255
     model = finish(run.steps())
     assert same_weights(model, toy_model(dataset))
-    assert np.flatnonzero(~model.trained_on(toy_dataset())).tolist() == sorted(run.validation_rows)
+    assert np.flatnonzero(~model.trained_on(toy_dataset())).tolist() == sorted(run.split.validation)
+
+
+def labelled(labels):
+    return replace(toy_dataset(len(labels)), labels=labels)
 
 
 def test_the_split_is_stratified_and_spares_a_lone_row():
     labels = np.repeat([0, 1, 2], [900, 99, 1])
-    training, validation = split(labels, resolve({"validation": 0.1}))
+    training, validation = split(labelled(labels), resolve({"validation": 0.1}))
     assert np.bincount(labels[validation], minlength=3).tolist() == [90, 10, 0]
     assert sorted([*training, *validation]) == list(range(1000))
 
 
-def test_a_row_limit_takes_from_all_over_a_sorted_file():
-    labels = np.repeat([0, 1, 2], 500)
-    training, validation = split(labels, resolve({"rows": 100}))
-    assert len(training) + len(validation) == 100
-    assert set(labels[training]) == {0, 1, 2}
+def test_equal_images_stay_on_one_side_and_are_measured_once():
+    data = toy_dataset().take(np.arange(1200) % 300)
+    training, validation = split(data, resolve({"validation": 0.1}))
+    assert not set(training % 300) & set(validation % 300)
+    assert (len(training), len(validation), len(set(validation % 300))) == (4 * 270, 30, 30)
+
+
+def test_a_row_limit_leaves_the_validation_rows_and_keeps_the_classes_shares():
+    data = labelled(np.repeat([0, 1, 2], [1000, 250, 250]))
+    few, more, whole = (split(data, resolve({"rows": rows})) for rows in (12, 120, None))
+    assert few.validation.tolist() == more.validation.tolist() == whole.validation.tolist()
+    assert np.bincount(data.labels[few.training]).tolist() == [8, 2, 2]
+    assert set(few.training) < set(more.training) < set(whole.training)
 
 
 def test_drawings_join_by_the_name_of_their_class():
@@ -140,7 +216,7 @@ def test_threads_can_share_a_model():
 
 def test_a_test_file_of_another_size_is_refused():
     with pytest.raises(InklingError, match="are 14 × 14, but the model was trained on 12 × 12"):
-        finish(toy_model().score(toy_dataset(side=14)))
+        finish(toy_model().classify(toy_dataset(side=14)))
 
 
 def test_calibration_recovers_a_known_temperature():
@@ -151,11 +227,7 @@ def test_calibration_recovers_a_known_temperature():
 
 
 def test_a_warp_of_no_strength_changes_nothing_and_a_mild_one_little():
-    images, x = toy_dataset(8).images, np.empty((8, 12, 12, 1), np.float32)
-    still, mild = (
-        draw_warps(8, 12, strength, 0, np.random.default_rng(0)) @ patterns(12, bends=False)
-        for strength in (0, 1)
-    )
-    Primitives().resample(images, still, x)
-    assert x[..., 0] * 255 == pytest.approx(images, abs=1e-3)
-    assert 0.1 < np.abs(mild - still).mean() < 1
+    images, table = toy_dataset(8).images, patterns(12, bends=False)
+    still, mild = (draw_warps(8, 12, strength, 0, np.random.default_rng(0)) for strength in (0, 1))
+    assert Warp()(images, still, table)[..., 0] * 255 == pytest.approx(images, abs=1e-3)
+    assert 0.1 < np.abs((mild - still) @ table).mean() < 1

@@ -7,7 +7,7 @@ from inkling.settings import resolve
 from inkling.steps import finish
 from inkling.training import Run
 
-EVERY_LAYER = "norm-conv3x3-norm-pool-conv5x2-pool-drop25-dense7-norm"
+EVERY_LAYER = "norm-conv3x3-norm-pool-pad1-conv5x2-pool-drop25-dense7-norm"
 
 
 def toy_dataset(rows=300, side=12, classes=3, seed=0):

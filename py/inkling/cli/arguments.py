@@ -19,6 +19,7 @@ VERBS = {
         [
             "train train.csv -o model.npz",
             "train train.csv --preset dense --epochs 2 --seed 7 -o dense.npz",
+            "train holdout.csv --start model.npz -o more.npz",
             "train train-images-idx3-ubyte.gz train-labels-idx1-ubyte.gz -o model.npz",
         ],
     ),
@@ -92,6 +93,9 @@ def make_parser() -> argparse.ArgumentParser:
     )
     for verb in VERBS.keys() - {"serve"}:
         verbs[verb].add_argument("--json", action="store_true", help="print the result as JSON")
+    verbs["train"].add_argument(
+        "--start", type=Path, metavar="MODEL", help="go on from this model, at a gentler rate"
+    )
     _add_settings(verbs["train"])
     return parser
 

@@ -4,7 +4,6 @@ import json
 import os
 import sys
 import time
-import warnings
 import zipfile
 from argparse import Namespace
 from collections.abc import Callable, Sequence
@@ -24,7 +23,8 @@ from inkling.data.writing import to_csv
 from inkling.errors import InklingError
 from inkling.models import archive
 from inkling.models.model import Model
-from inkling.settings import TABLE, resolve
+from inkling.settings import TABLE
+from inkling.steps import finish
 
 if TYPE_CHECKING:
     from inkling.training import Run
@@ -52,13 +52,17 @@ def inspect(options: Namespace) -> None:
 
 
 def train(options: Namespace) -> None:
-    from inkling.training import Run
+    from inkling.training import Run, resolve_for
 
-    settings = resolve({key: value for key in TABLE if (value := vars(options)[key]) is not None})
-    output = _output(options.output, options.files, Path("model.npz"))
-    dataset = _read(options, need_labels=True)
+    start = options.start and api.load(options.start)
+    given = {key: value for key in TABLE if (value := vars(options)[key]) is not None}
+    settings = resolve_for(start, given)
+    output = _output(
+        options.output, [*options.files, *filter(None, [options.start])], Path("model.npz")
+    )
+    dataset = _read(options, need_labels=start is None)
     say(f"Read {dataset.source.name}: {reports.in_brief(dataset)}.")
-    run, started = Run(dataset, settings), time.perf_counter()
+    run, started = Run(dataset, settings, start=start), time.perf_counter()
     with patient_interrupt() as interrupted:
         model = _train_until(run, interrupted)
         seconds = time.perf_counter() - started
@@ -70,11 +74,7 @@ def train(options: Namespace) -> None:
     if model.used_pen:
         say("Generated digits in other pen styles joined the training (--pen 0 leaves them out).")
     say(f"Stopped. Wrote the model so far to {output}." if stopped else f"Wrote {output}.")
-    result = {"accuracy": model.accuracy, "samples": run.samples, "seconds": seconds}
-    line = (
-        f"Validation accuracy {model.accuracy:.2%} after {run.samples:,} samples in {seconds:.1f} s"
-    )
-    _show(options, Report(result | {"stopped": stopped, "output": str(output)}, [line]))
+    _show(options, reports.of_training(model, run.samples, seconds, stopped, output))
     if stopped:
         raise KeyboardInterrupt
 
@@ -89,7 +89,7 @@ def _train_until(run: "Run", interrupted: Callable[[], bool]) -> Model | None:
         except StopIteration as end:
             model: Model = end.value
             return model
-    return run.stop()
+    return finish(run.model_so_far())
 
 
 def evaluate(options: Namespace) -> None:
@@ -142,14 +142,10 @@ def export(options: Namespace) -> None:
 
 def _read(options: Namespace, like: Model | None = None, need_labels: bool = False) -> Dataset:
     corrections = {field.name: vars(options)[field.name] for field in fields(Corrections)}
-    with progress_bar("Reading") as progress, warnings.catch_warnings(record=True) as notes:
-        warnings.simplefilter("always", UserWarning)
-        dataset = api.read(
+    with progress_bar("Reading") as progress:
+        return api.read(
             options.files, like=like, need_labels=need_labels, progress=progress, **corrections
         )
-    for note in notes:
-        say(str(note.message))
-    return dataset
 
 
 def _output(given: Path | None, inputs: Sequence[Path], default: Path = Path()) -> Path:

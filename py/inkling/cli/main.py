@@ -9,7 +9,7 @@ from functools import cache
 from types import ModuleType
 
 from inkling.cli.arguments import make_parser
-from inkling.cli.terminal import INTERRUPTED, say
+from inkling.cli.terminal import INTERRUPTED, say, warnings_as_messages
 from inkling.errors import InklingError
 
 
@@ -22,7 +22,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.print_help(sys.stderr)
         return 2
     try:
-        getattr(_load_commands(), options.command)(options)
+        with warnings_as_messages():
+            getattr(_load_commands(), options.command)(options)
         sys.stdout.flush()
     except BrokenPipeError:  # as with `| head`; keep Python from reporting it again at exit
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

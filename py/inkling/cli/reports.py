@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from inkling.data.dataset import Conventions, Dataset
+from inkling.models.accuracy import Accuracy, describe
 from inkling.models.model import Model
 from inkling.models.results import Results
 from inkling.reading.reader import Reading
@@ -37,13 +39,13 @@ def in_brief(dataset: Dataset) -> str:
 
 def of_model(model: Model) -> Report:
     settings = model.settings.as_dict()
-    parameters = sum(stage.parameters for stage in model.network.stages)
+    parameters = len(model.network.parameters)
     data = {
         "classes": model.classes,
         "side": model.side,
         "conventions": asdict(model.conventions),
         "parameters": parameters,
-        "accuracy": model.accuracy,
+        **_validation(model),
         "used_pen": model.used_pen,
         "settings": settings,
     }
@@ -51,16 +53,33 @@ def of_model(model: Model) -> Report:
         "Layers": f"{model.settings.layers} ({parameters:,} parameters)",
         "Images": _images(model.side, model.conventions),
         "Classes": ", ".join(model.classes),
-        "Accuracy": f"{model.accuracy:.2%} on its validation rows",
+        "Accuracy": describe(model.accuracy),
         "Pen styles": "used" if model.used_pen else "not used",
-        "Settings": " ".join(f"{k}={v}" for k, v in settings.items() if v is not None),
+        "Settings": " ".join(
+            f"{k}={v}" for k, v in model.settings.recipe().items() if v is not None
+        ),
     }
     return Report(data, _aligned(facts))
+
+
+def of_training(model: Model, samples: int, seconds: float, stopped: bool, output: Path) -> Report:
+    data = {"samples": samples, "seconds": seconds, "stopped": stopped, "output": str(output)}
+    accuracy = f"Validation accuracy {describe(model.accuracy)}"
+    return Report(
+        _validation(model) | data, [f"{accuracy} after {samples:,} samples in {seconds:.1f} s"]
+    )
+
+
+def _validation(model: Model) -> dict[str, object]:
+    accuracy = model.accuracy
+    return {"accuracy": accuracy, "validation": None if accuracy is None else accuracy.facts()}
 
 
 def of_evaluation(results: Results, trained_on: int, by_row: bool) -> Report:
     data: dict[str, Any] = {
         "accuracy": results.accuracy,
+        "interval": results.accuracy.interval,
+        "mean_recall": results.accuracy.mean_recall,
         "right": results.right,
         "rows": len(results.dataset),
         "trained_on": trained_on,
@@ -92,16 +111,25 @@ def _classic_report(results: Results) -> Iterator[str]:
 
 
 def _class_table(results: Results) -> Iterator[str]:
-    yield f"Accuracy {results.accuracy:.2%} ({results.right:,} of {len(results.dataset):,})"
+    yield f"Accuracy {results.accuracy.text} ({results.right:,} of {results.accuracy.detail})"
     yield ""
     yield f"{'Rows':>9}  Precision   Recall  Class"
-    columns = results.confusion.sum(axis=1), results.precision(), results.recall(), results.classes
-    for rows, precision, recall, name in zip(*columns, strict=True):
-        yield f"{rows:9,}  {_percent(precision):>9}  {_percent(recall):>7}  {name}"
+    totals, answered = (
+        results.confusion.sum(axis=1).tolist(),
+        results.confusion.sum(axis=0).tolist(),
+    )
+    precisions, recalls = (
+        map(_percent, results.precision(), answered),
+        map(_percent, results.recall(), totals),
+    )
+    for rows, precision, recall, name in zip(
+        totals, precisions, recalls, results.classes, strict=True
+    ):
+        yield f"{rows:9,}  {precision:>9}  {recall:>7}  {name}"
 
 
-def _percent(share: float | None) -> str:
-    return "-" if share is None else f"{share:.2%}"
+def _percent(share: float | None, rows: int) -> str:
+    return "-" if share is None else Accuracy(share, rows).text
 
 
 def _images(side: int, conventions: Conventions) -> str:

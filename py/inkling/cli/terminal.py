@@ -2,6 +2,7 @@
 
 import signal
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -10,7 +11,19 @@ INTERRUPTED = 130  # what shells report for a command that Ctrl-C ended
 
 def say(message: str) -> None:
     """One line, whatever a file's name holds."""
-    print("".join(char if char.isprintable() else " " for char in message), file=sys.stderr)
+    line = "".join(char if char.isprintable() else " " for char in message)
+    if progress := sys.modules.get("tqdm"):  # it moves its bar out of the way
+        progress.tqdm.write(line, sys.stderr)
+    else:
+        print(line, file=sys.stderr)
+
+
+@contextmanager
+def warnings_as_messages() -> Iterator[None]:
+    """Each as a line of its own, once, without Python's file and line number."""
+    with warnings.catch_warnings(action="default", category=UserWarning):
+        warnings.showwarning = lambda message, *_, **__: say(str(message))
+        yield
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """Square grey images with their labels, and how they were read."""
 
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
@@ -78,9 +79,21 @@ class Dataset:
     def seen_as(self, *, dark_on_light: bool, transposed: bool) -> "Dataset":
         """The same pixels with another polarity and orientation. Nothing is copied."""
         conventions = Conventions(self.conventions.full_scale, dark_on_light, transposed)
-        turned = copy(self)  # unlike `replace`, it keeps what was computed from the pixels
-        object.__setattr__(turned, "conventions", conventions)
-        return turned
+        return self._changed(conventions=conventions)
+
+    def with_labels(self, labels: Indices, classes: tuple[str, ...]) -> "Dataset":
+        return self._changed(labels=labels, classes=classes)
+
+    def _changed(self, **fields: object) -> "Dataset":
+        changed = copy(self)  # unlike `replace`, it keeps what was computed from the pixels
+        vars(changed).update(fields)
+        return changed
+
+    def labels_among(self, classes: Sequence[str]) -> Indices:
+        """The labels as positions in other classes, with -1 for one that is not there."""
+        assert self.labels is not None
+        numbers = {name: number for number, name in enumerate(classes)}
+        return np.array([numbers.get(name, -1) for name in self.classes], np.intp)[self.labels]
 
     def spread(self, count: int) -> Indices:
         """At most `count` rows from all over the file, which may be sorted by label."""

@@ -6,14 +6,8 @@ import numpy as np
 
 from inkling.arrays import Floats, Pixels
 from inkling.models.model import Model
-from inkling.network.layers import (
-    Activation,
-    BatchNorm,
-    Convolution,
-    Dropout,
-    Layer,
-    MaxPool,
-)
+from inkling.network.layer import is_built_in
+from inkling.network.layers import Weighted
 
 MOST_TILES = 32
 MOST_NEURONS = 512
@@ -23,9 +17,12 @@ PATCHES_ACROSS = 7
 
 def filters(model: Model) -> Pixels:
     """The weights that look at the pixels, a tile per filter or neuron. Mid-grey is zero."""
-    layer = next(layer for layer in model.network.trainable if not isinstance(layer, BatchNorm))
-    side = len(layer.weights) if isinstance(layer, Convolution) else layer.input[0]
-    tiles = layer.matrix[:-1, :MOST_TILES].T.reshape(-1, side, side)
+    stage = next(stage for stage in model.network.stages if isinstance(stage.layer, Weighted))
+    weights = stage.arrays["weights"]
+    if weights.ndim == 2:  # a dense layer has a weight for each number of its input
+        height, width = stage.input[:2] if len(stage.input) > 1 else (1, *stage.input)
+        weights = weights.reshape(height, width, -1, weights.shape[-1])
+    tiles = weights[:, :, 0, :MOST_TILES].transpose(2, 0, 1)
     reach = np.maximum(np.abs(tiles).max(axis=(1, 2), keepdims=True), 1e-12)
     shades: Pixels = (128 + 127 * tiles / reach).astype(np.uint8)
     return shades
@@ -33,26 +30,21 @@ def filters(model: Model) -> Pixels:
 
 def activations(model: Model, image: Pixels) -> list[tuple[str, Pixels]]:
     """Each layer's output for an upright image: a tile per channel, or one tile of neurons."""
-    network = model.network
+    stages = model.network.stages
     pictures: list[tuple[str, Pixels]] = []
-    x = network.load(image[None])
-    for layer in network.layers:
-        x = layer.forward(x, training=False)
-        if isinstance(layer, Activation):  # shown in place of the layer that it bends
-            pictures.append((pictures.pop()[0], _tiles(x[0])))
-        elif not isinstance(layer, BatchNorm | Dropout):
-            pictures.append(("output" if layer is network.output else _name(layer), _tiles(x[0])))
+    activated = False
+    for stage, outputs in zip(stages, model.network.trace(image[None]), strict=True):
+        if activated:  # shown in place of the layer that it follows
+            pictures.append((pictures.pop()[0], _tiles(outputs[0])))
+        elif stage.layer.activated or stage.output != stage.input or not is_built_in(stage.layer):
+            name = "output" if stage is stages[-1] else str(stage.layer)
+            pictures.append((name, _tiles(outputs[0])))
+        activated = stage.layer.activated
     return pictures
 
 
-def _name(layer: Layer) -> str:
-    if isinstance(layer, Convolution):
-        pooled = "-pool" if isinstance(layer, MaxPool) else ""
-        return f"conv{layer.output[-1]}x{len(layer.weights)}{pooled}"
-    return "pool" if isinstance(layer, MaxPool) else f"dense{layer.output[0]}"
-
-
 def _tiles(values: Floats) -> Pixels:
+    values = values if values.ndim == 3 else values.ravel()
     values = values[:MOST_NEURONS] if values.ndim == 1 else values[..., :MOST_TILES]
     shades = (255 * (values - values.min()) / max(np.ptp(values), 1e-12)).astype(np.uint8)
     if shades.ndim == 3:
@@ -67,7 +59,7 @@ def evidence(model: Model, image: Pixels) -> Floats:
     Small patches are rubbed out in turn, to see how much of its lead the answer loses.
     """
     size = math.ceil(model.side / PATCHES_ACROSS)
-    paper = np.uint8(model.ink.paper)
+    paper = np.uint8(model.handwriting.style.paper)
     ink = np.maximum(image.astype(np.float32) - paper, 0)
     starts = range(0, model.side, max(1, size // 2))
     patches = [np.s_[y : y + size, x : x + size] for y in starts for x in starts]
@@ -76,9 +68,9 @@ def evidence(model: Model, image: Pixels) -> Floats:
     for trial, patch in zip(trials[1:], patches, strict=True):
         trial[patch] = paper
 
-    scores = model.network.scores(trials)
-    answer = scores[0].argmax()
-    leads = scores[:, answer] - np.delete(scores, answer, axis=1).max(axis=1)
+    logits = model.network.logits(trials)
+    answer = logits[0].argmax()
+    leads = logits[:, answer] - np.delete(logits, answer, axis=1).max(axis=1)
     weight = np.zeros(image.shape, np.float32)
     for lost, patch in zip(leads[0] - leads[1:], patches, strict=True):
         weight[patch] += lost

@@ -3,107 +3,115 @@
 import math
 from collections.abc import Mapping
 from dataclasses import asdict, fields
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from inkling.arrays import Array
 from inkling.data.dataset import Conventions
 from inkling.ink.familiarity import Familiarity
+from inkling.ink.handwriting import Handwriting
 from inkling.ink.lessons import Lessons
 from inkling.ink.style import InkStyle
-from inkling.ink.teaching import MOST_FEATURES
-from inkling.models import archive
-from inkling.models.model import Model, make_network
-from inkling.settings import resolve
+from inkling.models import archive, blueprints, history, migrations
+from inkling.models.accuracy import Accuracy
+from inkling.models.model import Model
+from inkling.network.architecture import plan
+from inkling.network.network import Network
+from inkling.settings import Settings
 
-VERSION = 1
-
-Group = TypeVar("Group", Familiarity, Lessons)
+VERSION = 2
 
 
 def to_bytes(model: Model) -> bytes:
+    layers, arrays = blueprints.describe(model.network.blueprint, "")
+    accuracy, handwriting = model.accuracy, model.handwriting
     description = {
         "classes": model.classes,
         "side": model.side,
-        "conventions": asdict(model.conventions),
-        "settings": model.settings.as_dict(),
-        "accuracy": model.accuracy,
+        "networks": [{"layers": layers}],
         "temperature": model.temperature,
+        "conventions": asdict(model.conventions),
+        "accuracy": accuracy,
+        "validation": None
+        if accuracy is None
+        else {"rows": accuracy.rows, "mean_recall": accuracy.mean_recall},
+        "settings": model.settings.recipe(),
+        "history": history.as_columns(model.history),
         "used_pen": model.used_pen,
-        "ink": asdict(model.ink),
+        "drawings": model.drawings,
+        "continued": model.continued,
+        "ink": asdict(handwriting.style),
     }
-    arrays: dict[str, Array] = {**model.network.state(), "row_hashes": model.row_hashes}
-    if model.feature_moments is not None:
-        arrays["feature_moments"] = model.feature_moments
-    for name, group in (("familiarity", model.familiarity), ("lessons", model.lessons)):
-        arrays |= {
-            f"{name}.{key}": array for key, array in (asdict(group) if group else {}).items()
-        }
+    arrays |= {**model.network.state(), "row_hashes": model.row_hashes}
+    arrays |= {f"familiarity.{key}": a for key, a in asdict(handwriting.familiarity).items()}
+    if lessons := handwriting.lessons:
+        arrays["lessons.images"] = lessons.images
+        arrays["lessons.labels"] = np.array(list(map(model.classes.index, lessons.labels)), "i4")
     return archive.pack("model", VERSION, description, arrays)
 
 
-def from_bytes(data: bytes) -> Model:
+def from_bytes(data: bytes, own_layers: blueprints.OwnLayers = ()) -> Model:
     with archive.unpack(data, "model", VERSION) as (description, arrays):
-        settings, classes = resolve(description["settings"]), tuple(description["classes"])
+        if description["version"] == 1:
+            migrations.from_version_1(description, arrays)
         _check(description, arrays)
-        network = make_network(settings, description["side"], len(classes))
+        side, classes = description["side"], tuple(description["classes"])
+        [entry] = description["networks"]
+        layers = blueprints.rebuild(entry["layers"], arrays, "", own_layers)
+        if plan(layers, side)[-1].output != (len(classes),):
+            raise ValueError("the last layer doesn't fit the classes")
+        network = Network(layers, (side, side, 1))
         archive.restore(network.state(), arrays)
-        taught = any(name.startswith("lessons.") for name in arrays)
-        model = Model(
+        share = description["accuracy"]
+        return Model(
             network=network,
             classes=classes,
             conventions=Conventions(**description["conventions"]),
-            settings=settings,
-            accuracy=description["accuracy"],
             temperature=description["temperature"],
-            used_pen=bool(description["used_pen"]),
-            ink=InkStyle(**description["ink"]),
-            familiarity=_group(Familiarity, "familiarity", arrays),
+            settings=Settings(**description["settings"]),
+            accuracy=None if share is None else Accuracy(share, **description["validation"]),
             row_hashes=arrays["row_hashes"],
-            feature_moments=arrays.get("feature_moments"),
-            lessons=_group(Lessons, "lessons", arrays) if taught else None,
+            history=history.from_columns(description["history"]),
+            used_pen=bool(description["used_pen"]),
+            drawings=int(description["drawings"]),
+            continued=bool(description["continued"]),
+            handwriting=_handwriting(description, arrays),
         )
-        _check_extras(model)
-        return model
 
 
-def _group(kind: type[Group], name: str, arrays: Mapping[str, Array]) -> Group:
-    return kind(**{field.name: arrays[f"{name}.{field.name}"] for field in fields(kind)})
+def _handwriting(description: Mapping[str, Any], arrays: Mapping[str, Array]) -> Handwriting:
+    parts = {field.name: arrays[f"familiarity.{field.name}"] for field in fields(Familiarity)}
+    lessons = None
+    if "lessons.images" in arrays:
+        images, labels, side = (
+            arrays["lessons.images"],
+            arrays["lessons.labels"],
+            description["side"],
+        )
+        if images.shape != (len(labels), side, side):
+            raise ValueError("lessons has an impossible shape")
+        lessons = Lessons(images, tuple(description["classes"][label] for label in labels.tolist()))
+    return Handwriting(InkStyle(**description["ink"]), Familiarity(**parts), lessons)
 
 
 def _check(description: Mapping[str, Any], arrays: Mapping[str, Array]) -> None:
     """Refuse now what would otherwise fail at the first drawing or test file."""
     classes, hashes = description["classes"], arrays["row_hashes"]
     numbers = [*description["ink"].values(), *description["conventions"].values()]
+    validation = description["validation"] or {}
     sound = {
         "classes": len(set(classes)) == len(classes) > 1
         and all(isinstance(name, str) for name in classes),
         "side": isinstance(description["side"], int) and 2 <= description["side"] <= 64,
-        "accuracy": 0 <= description["accuracy"] <= 1,
+        "accuracy": 0 <= (description["accuracy"] or 0) <= 1
+        and 0 <= (validation.get("mean_recall") or 0) <= 1
+        and 0 <= (validation.get("rows") or 0) < 2**53,
         "temperature": 0 < description["temperature"] < math.inf,
         "conventions": all(map(math.isfinite, numbers)),
-        "row_hashes": hashes.dtype == np.uint64 and hashes.ndim == 1 and len(hashes) > 0,
+        "settings": isinstance(description["settings"]["layers"], str),
+        "row_hashes": hashes.dtype == np.uint64 and hashes.ndim == 1,
     }
-    _refuse_unsound(sound)
-
-
-def _check_extras(model: Model) -> None:
-    moments, lessons = model.feature_moments, model.lessons
-    width = min(len(model.network.output.weights), MOST_FEATURES) + 1
-    sound = {
-        "feature_moments": moments is None or moments.shape == (width, width),
-        "lessons": lessons is None
-        or (
-            lessons.images.shape == (len(lessons.labels), model.side, model.side)
-            and set(lessons.labels.tolist()) <= set(range(len(model.classes)))
-            and lessons.untaught.shape == model.network.output.matrix.shape
-        ),
-    }
-    _refuse_unsound(sound)
-
-
-def _refuse_unsound(sound: Mapping[str, object]) -> None:
     for name, is_sound in sound.items():
         if not is_sound:
             raise ValueError(f"{name} has an impossible shape or value")

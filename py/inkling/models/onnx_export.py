@@ -7,13 +7,13 @@ from onnx import onnx_ml_pb2 as proto
 
 from inkling import __version__
 from inkling.arrays import Array
+from inkling.errors import InklingError
 from inkling.models.model import Model
-from inkling.network.layers import Activation, BatchNorm, Convolution, Dense, Layer, MaxPool
-from inkling.network.primitives import NORM_EPSILON
+from inkling.network.layer import Layer
+from inkling.network.network import Network
 
 IR_VERSION, OPSET = 7, 13
 INPUT, OUTPUT = "pixels", "probabilities"
-ACTIVATIONS = {"relu": "Relu", "tanh": "Tanh", "logistic": "Sigmoid"}
 
 
 def to_onnx(model: Model) -> bytes:
@@ -30,62 +30,73 @@ def to_onnx(model: Model) -> bytes:
     _declare(file.graph.input.add(name=INPUT), 1, model.side, model.side)
     _declare(file.graph.output.add(name=OUTPUT), len(model.classes))
 
-    chain = _Chain(file.graph)
-    chain.add("Div", np.array(255))
+    graph = _Graph(file.graph)
+    graph.add("Div", np.array(255.0))
     if model.conventions.dark_on_light:
-        chain.add("Neg")
-        chain.add("Add", np.array(1))
+        graph.add("Neg")
+        graph.add("Add", np.array(1.0))
     if model.conventions.transposed:
-        chain.add("Transpose", perm=[0, 1, 3, 2])
-    for layer in model.network.layers:
-        _add_layer(chain, layer)
-    chain.add("Div", np.array(model.temperature))
-    chain.add("Softmax")
+        graph.add("Transpose", perm=[0, 1, 3, 2])
+    graph.add_network(model.network)
+    graph.add("Div", np.array(model.temperature))
+    graph.add("Softmax")
     file.graph.node[-1].output[0] = OUTPUT
     return bytes(file.SerializeToString())
 
 
-class _Chain:
-    """A graph in which each node feeds the next."""
+class _Graph:
+    """The `Graph` that layers add themselves to."""
 
     def __init__(self, graph: proto.GraphProto) -> None:
-        self._graph, self._last = graph, INPUT
+        self._graph, self.last, self._axes = graph, INPUT, 3
 
-    def add(self, operator: str, *constants: Array, **attributes: list[int] | float) -> None:
+    def add_network(self, network: Network) -> None:
+        for stage in network.stages:
+            if not _has_onnx_form(type(stage.layer)):
+                raise InklingError(
+                    f"ONNX can't express the layer {stage.layer}, which has no to_onnx of its own."
+                )
+            self._axes = len(stage.input)
+            stage.layer.to_onnx(self)
+
+    def add(self, operator: str, *inputs: Array | str, **attributes: list[int] | float) -> str:
         name = f"{operator.lower()}{len(self._graph.node)}"
-        node = self._graph.node.add(op_type=operator, name=name, input=[self._last], output=[name])
-        for index, constant in enumerate(constants):
-            node.input.append(f"{name}.{index}")
-            self._graph.initializer.add(
-                name=node.input[-1],
-                data_type=proto.TensorProto.FLOAT,
-                dims=constant.shape,
-                raw_data=constant.astype("<f4").tobytes(),
-            )
-        for key, value in attributes.items():
-            if isinstance(value, list):
-                node.attribute.add(name=key, type=proto.AttributeProto.INTS, ints=value)
+        node = self._graph.node.add(op_type=operator, name=name, input=[self.last], output=[name])
+        for index, value in enumerate(inputs):
+            is_named = isinstance(value, str)
+            node.input.append(str(value) if is_named else self._constant(f"{name}.{index}", value))
+        for key, setting in attributes.items():
+            if isinstance(setting, list):
+                node.attribute.add(name=key, type=proto.AttributeProto.INTS, ints=setting)
+            elif isinstance(setting, int):
+                node.attribute.add(name=key, type=proto.AttributeProto.INT, i=setting)
             else:
-                node.attribute.add(name=key, type=proto.AttributeProto.FLOAT, f=value)
-        self._last = name
+                node.attribute.add(name=key, type=proto.AttributeProto.FLOAT, f=setting)
+        self.last = name
+        return name
+
+    def flatten(self) -> None:
+        if self._axes == 3:  # ONNX puts channels before height and width; Inkling puts them last
+            self.add("Transpose", perm=[0, 2, 3, 1])
+        if self._axes > 1:
+            self.add("Flatten")
+
+    def _constant(self, name: str, value: Array | str) -> str:
+        array = np.asarray(value)
+        whole = array.dtype.kind == "i"
+        self._graph.initializer.add(
+            name=name,
+            data_type=proto.TensorProto.INT64 if whole else proto.TensorProto.FLOAT,
+            dims=array.shape,
+            raw_data=array.astype("<i8" if whole else "<f4").tobytes(),
+        )
+        return name
 
 
-def _add_layer(chain: _Chain, layer: Layer) -> None:
-    """ONNX puts channels before height and width; Inkling puts them last. Dropout adds nothing."""
-    if isinstance(layer, Convolution):
-        chain.add("Conv", layer.weights.transpose(3, 2, 0, 1), layer.bias)
-    if isinstance(layer, MaxPool):  # a pooled convolution is both
-        chain.add("MaxPool", kernel_shape=[2, 2], strides=[2, 2])
-    elif isinstance(layer, Dense):
-        if len(layer.input) > 1:
-            chain.add("Transpose", perm=[0, 2, 3, 1])
-            chain.add("Flatten")
-        chain.add("Gemm", layer.weights, layer.bias)
-    elif isinstance(layer, BatchNorm):
-        constants = layer.weights, layer.bias, *layer.running_moments
-        chain.add("BatchNormalization", *constants, epsilon=NORM_EPSILON)
-    elif isinstance(layer, Activation):
-        chain.add(ACTIVATIONS[layer.name])
+def _has_onnx_form(kind: type[Layer]) -> bool:
+    """An inherited `to_onnx` doesn't describe a `forward` that was written after it."""
+    writers = (vars(base) for base in kind.__mro__ if base is not Layer)
+    return "to_onnx" in next((w for w in writers if w.keys() & {"forward", "to_onnx"}), {})
 
 
 def _declare(value: proto.ValueInfoProto, *shape: int) -> None:

@@ -10,6 +10,7 @@ from inkling.arrays import Floats, Indices
 from inkling.data.dataset import Dataset
 from inkling.data.writing import to_csv
 from inkling.errors import InklingError
+from inkling.models.accuracy import Accuracy, describe
 
 
 class ReportRow(NamedTuple):
@@ -31,6 +32,11 @@ class Results:
         self.confidence: Floats = probabilities.max(axis=1)
         self.unknown_classes = tuple(name for name in dataset.classes if name not in classes)
         self.classes = (*classes, *self.unknown_classes)
+
+    def __repr__(self) -> str:
+        if self.labelled:
+            return f"<Results, accuracy {describe(self.accuracy)}>"
+        return f"<Results for {len(self.dataset):,} unlabelled images>"
 
     @property
     def labelled(self) -> bool:
@@ -62,8 +68,7 @@ class Results:
         if self.dataset.labels is None:
             name = self.dataset.source.name or "The data"
             raise InklingError(f"{name} has no labels to check the answers against.")
-        positions = np.array([self.classes.index(name) for name in self.dataset.classes], np.intp)
-        return positions[self.dataset.labels]
+        return self.dataset.labels_among(self.classes)
 
     @cached_property
     def right_so_far(self) -> Indices:
@@ -73,9 +78,9 @@ class Results:
     def right(self) -> int:
         return int(self.right_so_far[-1])
 
-    @property
-    def accuracy(self) -> float:
-        return self.right / len(self.dataset)
+    @cached_property
+    def accuracy(self) -> Accuracy:
+        return Accuracy.of(self.answers, self.expected)
 
     @cached_property
     def confusion(self) -> Indices:

@@ -1,5 +1,1 @@
-"""The neural network. To learn backpropagation, read `network.py` and then `layers.py`."""
-
-from inkling.network.network import Network
-
-__all__ = ["Network"]
+"""The neural network. To learn backpropagation, read `layers.py`, `losses.py` and `network.py`."""

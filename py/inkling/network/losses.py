@@ -1,60 +1,46 @@
-"""A loss is one number for how wrong a batch of scores is. Backpropagation starts at its slope.
+"""A loss is one number for how wrong a batch of logits is. Backpropagation starts at its slope.
 
-Each takes scores and targets, and gives the mean loss and its gradient with respect to the scores.
+Each takes logits and targets, and gives the mean loss and its gradient with respect to the logits.
 """
+
+from collections.abc import Callable
 
 import numpy as np
 
 from inkling.arrays import Floats
-from inkling.network.fast.buffers import BatchBuffer
 from inkling.network.layers import Activation
-from inkling.network.network import Network
+
+Loss = Callable[[Floats, Floats], tuple[float, Floats]]
+
+
+def log_softmax(logits: Floats) -> Floats:
+    shifted = logits - logits.max(axis=1, keepdims=True)  # at most 0, so exp can't overflow
+    result: Floats = shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
+    return result
 
 
 class SoftmaxCrossEntropy:
     """Minus the log of the probability given to the target. Its slope is probability − target."""
 
-    TEMPERATURE = 1.0  # turns scores into fair probabilities, until a run has fitted its own
-
-    def __init__(self, network: Network) -> None:
-        self._ops = network.ops
-        self._dscores = BatchBuffer(network.output.output, network.parameters.dtype)
-        self._loss = np.zeros(1, network.parameters.dtype)
-
-    def __call__(self, scores: Floats, targets: Floats) -> tuple[float, Floats]:
-        dscores = self._dscores[len(scores)]
-        self._ops.softmax_cross_entropy(scores, targets, dscores, self._loss)
-        return self._loss.item(), dscores
+    def __call__(self, logits: Floats, targets: Floats) -> tuple[float, Floats]:
+        log_probabilities = log_softmax(logits)
+        loss = -float(np.vdot(targets, log_probabilities))
+        dlogits = np.exp(log_probabilities) - targets
+        return loss / len(logits), dlogits / np.float32(len(logits))
 
 
 class SquaredError:
     """Half the squared distance from the outputs to the target. Its slope is output − target."""
 
-    TEMPERATURE = 0.25
+    def __init__(self, activation: Activation | None = None) -> None:
+        self.activation = activation  # turns the logits into the outputs
 
-    def __init__(self, network: Network) -> None:
-        shape, dtype = network.output.output, network.parameters.dtype
-        self._error = BatchBuffer(shape, dtype)
-        # ReLU has no slope below zero, so an output that fell there could never come back.
-        bounded = network.activation != "relu"
-        self._bend = Activation(network.ops, shape, dtype, network.activation) if bounded else None
-
-    def outputs(self, scores: Floats) -> Floats:
-        return self._bend.forward(scores, training=False) if self._bend else scores
-
-    def __call__(self, scores: Floats, targets: Floats) -> tuple[float, Floats]:
-        count = len(scores)
-        error = np.subtract(self.outputs(scores), targets, self._error[count])
-        loss = float(np.vdot(error, error)) / (2 * count)
-        if count > 1:
-            error /= count
-        return loss, self._bend.backward(error) if self._bend else error
-
-
-LOSSES: dict[str, type[SoftmaxCrossEntropy] | type[SquaredError]] = {
-    "softmax": SoftmaxCrossEntropy,
-    "squared": SquaredError,
-}
+    def __call__(self, logits: Floats, targets: Floats) -> tuple[float, Floats]:
+        outputs = self.activation.forward(logits) if self.activation else logits
+        error = outputs - targets
+        doutputs = error / len(logits)
+        dlogits = self.activation.backward(doutputs) if self.activation else doutputs
+        return float(np.vdot(error, doutputs)) / 2, dlogits
 
 
 def target_table(classes: int, smoothing: float) -> Floats:

@@ -1,135 +1,135 @@
-"""A network is a list of layers. Training repeats four lines:
-
-scores = network.forward(x, training=True)  # guess
-_, dscores = loss(scores, targets)          # how should each score change?
-network.backward(dscores)                   # so how should each parameter change?
-optimizer.step(rate, number)                # change them, a little
-"""
+"""A network is a list of layers. Training repeats `train_step`."""
 
 import math
+from collections.abc import Sequence
 from threading import Lock
 from typing import Any
 
 import numpy as np
 
-from inkling.architecture import Stage
-from inkling.arrays import Floats, Pixels
-from inkling.network.assembly import assemble
-from inkling.network.fast.buffers import BatchBuffer, zeros
-from inkling.network.layers import BatchNorm, Dense, Dropout, Layer, Trainable
-from inkling.network.primitives import Primitives, by_sample
+from inkling.arrays import Floats, Pixels, Shape
+from inkling.network import fast
+from inkling.network.inputs import Scale
+from inkling.network.layer import Layer
+from inkling.network.layers import Weighted
+from inkling.network.losses import Loss
+from inkling.network.optimizers import Optimizer
+from inkling.network.stage import Runnable, allocate, follow
 
 INFERENCE_BATCH = 64
 FLOPS_PER_STEP = 300_000_000
-# What the next layer's weights make up for: ReLU drops half the signal, logistic has slope 1/4.
-ACTIVATION_GAINS = {"relu": math.sqrt(2), "tanh": 1, "logistic": 4}
+
+
+def train_step(
+    network: "Network",
+    loss: Loss,
+    optimizer: Optimizer,
+    x: Floats,
+    targets: Floats,
+    rate: float,
+    number: int,
+) -> float:
+    """Learn from one batch, and give its loss."""
+    logits = network.forward(x, training=True)  # guess
+    value, dlogits = loss(logits, targets)  # how should each logit change?
+    network.backward(dlogits)  # so how should each parameter change?
+    optimizer.step(network.parameters, network.gradients, rate, number)  # change them, a little
+    return value
 
 
 class Network:
-    def __init__(
-        self, stages: list[Stage], activation: str, ops: Primitives, dtype: Any = np.float32
-    ) -> None:
-        self.stages, self.activation, self.ops = stages, activation, ops
-        # All parameters lie in one flat array, so that the optimiser updates them in one call.
-        self.parameters = zeros((sum(stage.parameters for stage in stages),), dtype)
-        self.gradients = zeros(self.parameters.shape, dtype)
-        self.layers = assemble(stages, activation, ops, self.parameters, self.gradients)
-        self.trainable = [layer for layer in self.layers if isinstance(layer, Trainable)]
-        self._pixels = BatchBuffer(stages[0].input[:2], np.uint8)
-        self._input = BatchBuffer(stages[0].input, dtype)
-        self._busy = Lock()  # threads that ask one model would overwrite each other's buffers
-        # How many images to score between pauses: a power of two, so that batches come out even
-        rows = max(1, FLOPS_PER_STEP // sum(stage.flops for stage in stages))
-        self.rows_per_step = min(512, 1 << (rows.bit_length() - 1))
+    def __init__(self, layers: Sequence[Layer], shape: Shape, kernels: bool = True) -> None:
+        """The network works on copies of the layers. Its input has this shape."""
+        self.stages = follow(layers, shape)
+        self.layers = [stage.layer for stage in self.stages]
+        # All that is learnt lies in one array, the parameters first: one call updates them all.
+        self.values, self.parameters, self.gradients = allocate(self.stages)
+        self.accelerator = fast.Accelerator(kernels)
+        self._running: dict[bool, list[Runnable]] = {}
+        self._scale: Scale | None = None
+        self._busy = Lock()  # threads that ask one network would overwrite each other's arrays
 
     def forward(self, x: Floats, training: bool = False) -> Floats:
-        """A score per class for each sample. The next call overwrites the result."""
-        for layer in self.layers:
+        """A logit per class for each sample. The next call may overwrite the result."""
+        if training not in self._running:  # a layer gives way only to a stand-in that equals it
+            self._running[training] = self.accelerator.layers(self.stages, training)
+        for layer in self._running[training]:
             x = layer.forward(x, training)
         return x
 
     def backward(self, dy: Floats) -> None:
-        """Fill `gradients`, given the gradient of the loss with respect to the last scores."""
-        for layer in reversed(self.layers):
-            layer.learn(dy)
-            if layer is self.trainable[0]:
-                break  # nothing before this layer can learn
+        """Fill `gradients`, given the gradient of the loss with respect to the last logits."""
+        for layer in reversed(self._running[True]):
             dy = layer.backward(dy)
+            if layer.first_to_learn:
+                break
 
     def initialise(self, rng: "np.random.Generator") -> None:
         """Draw the first weights, scaled so that a signal keeps its size from layer to layer."""
-        gain = 1.0
-        for layer in self.trainable:
-            if isinstance(layer, BatchNorm):
-                layer.weights[:] = 1
-                continue
-            fan_in = len(layer.matrix) - 1
-            bound = gain * math.sqrt(3 / fan_in)
-            layer.weights[...] = rng.uniform(-bound, bound, layer.weights.shape)
-            gain = ACTIVATION_GAINS[self.activation]
-        for dropout in self.layers:
-            if isinstance(dropout, Dropout):
-                dropout.rng = rng
+        scale, before = 1.0, None
+        for stage in self.stages:
+            stage.initialise(rng)
+            if isinstance(stage.layer, Weighted):
+                stage.layer.weights *= scale
+            if before and before.activated:
+                scale = stage.layer.weight_scale
+            before = stage.layer
 
-    @property
-    def output(self) -> Dense:
-        layer = self.layers[-1]
-        assert isinstance(layer, Dense)
-        return layer
+    def seed(self, rng: "np.random.Generator") -> None:
+        """Give the layers the generator that they draw from in training."""
+        for layer in self.layers:
+            layer.rng = rng
 
-    def load(self, images: Pixels, places: Floats | None = None) -> Floats:
-        """Turn a batch of images into the network's input, warped if there are places to read."""
-        pixels, x = self._pixels[len(images)], self._input[len(images)]
-        pixels[...] = images
-        if places is None:
-            self.ops.scale_pixels(pixels, x)
-        else:
-            self.ops.resample(pixels, places, x)
-        return x
-
-    def scores(self, images: Pixels) -> Floats:
-        """The scores for any number of upright images."""
-        return self._run_up_to(self.layers, images)
-
-    def features(self, images: Pixels) -> Floats:
-        """What the output layer makes its scores from."""
-        return self._run_up_to(self.layers[:-1], images)
-
-    def _run_up_to(self, layers: list[Layer], images: Pixels) -> Floats:
-        width = math.prod(layers[-1].output if layers else self.stages[0].input)
-        results = np.empty((len(images), width), np.float32)
+    def logits(self, images: Pixels) -> Floats:
+        """For any number of upright images."""
+        logits = np.empty((len(images), *self.stages[-1].output), np.float32)
         size = min(INFERENCE_BATCH, self.rows_per_step)
         with self._busy:
+            self._scale = self._scale or self.accelerator.stand_in(Scale())
             for start in range(0, len(images), size):
-                x = self.load(images[start : start + size])
-                for layer in layers:
-                    x = layer.forward(x, training=False)
-                results[start : start + size] = by_sample(x)
-        return results
+                logits[start : start + size] = self.forward(self._scale(images[start:][:size]))
+        return logits
+
+    def trace(self, images: Pixels) -> list[Floats]:
+        """Every layer's output, from the plain layers: stand-ins skip some."""
+        outputs = [Scale()(images)]
+        with self._busy:
+            for stage in self.stages:
+                outputs.append(stage.forward(outputs[-1], training=False))
+        return outputs[1:]
+
+    @property
+    def rows_per_step(self) -> int:
+        """How many images to score between pauses: a power of two, so batches come out even."""
+        rows = max(1, FLOPS_PER_STEP // sum(stage.flops for stage in self.stages))
+        return min(512, 1 << int(math.log2(rows)))
+
+    @property
+    def blueprint(self) -> list[Layer]:
+        """The layers as they were given."""
+        return [stage.blueprint for stage in self.stages]
 
     def state(self) -> dict[str, Floats]:
-        """All that was learned, by name. The arrays are the live ones."""
-        arrays = {}
-        for index, layer in enumerate(self.trainable):
-            arrays[f"layer{index}.weights"] = layer.weights
-            arrays[f"layer{index}.bias"] = layer.bias
-            if isinstance(layer, BatchNorm):
-                arrays[f"layer{index}.moments"] = layer.running_moments
-        return arrays
+        """Live views of `values`, by name. Only layers that have some are numbered."""
+        having = [stage.arrays for stage in self.stages if stage.arrays]
+        return {
+            f"layer{number}.{name}": array
+            for number, arrays in enumerate(having)
+            for name, array in arrays.items()
+        }
 
-    def copy(self) -> "Network":
+    def copy(self, kernels: bool | None = None) -> "Network":
         """The same network, with memory of its own."""
-        return _rebuilt(self.stages, self.activation, self.ops, self.state())
+        kernels = self.accelerator.wanted if kernels is None else kernels
+        return _rebuilt(self.blueprint, self.stages[0].input, kernels, self.values)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # Copied array by array, the layers' weights would no longer be views of `parameters`.
-        return _rebuilt, (self.stages, self.activation, self.ops, self.state())
+        # Pickled one by one, the layers' arrays would no longer be views of `values`.
+        shape = self.stages[0].input
+        return _rebuilt, (self.blueprint, shape, self.accelerator.wanted, self.values)
 
 
-def _rebuilt(
-    stages: list[Stage], activation: str, ops: Primitives, state: dict[str, Floats]
-) -> Network:
-    network = Network(stages, activation, ops.fresh())
-    for name, array in network.state().items():
-        array[...] = state[name]
+def _rebuilt(layers: list[Layer], shape: Shape, kernels: bool, values: Floats) -> Network:
+    network = Network(layers, shape, kernels)
+    network.values[:] = values
     return network

@@ -2,60 +2,73 @@
 
 import math
 from collections.abc import Callable
+from typing import Protocol
 
 import numpy as np
 
 from inkling.arrays import Floats
-from inkling.network.fast.buffers import zeros
-from inkling.network.network import Network
+
+ADAM_EPSILON = 1e-8
+SQUARE_DECAY = 0.95
+# Keeps an optimiser's sums from decaying into subnormal numbers, which CPUs are slow at.
+GRADIENT_FLOOR = 1e-15
+WARM_UP = 0.15
 
 
-def _like_parameters(network: Network) -> Floats:
-    return zeros(network.parameters.shape, network.parameters.dtype)
+class Optimizer(Protocol):
+    memory: dict[str, Floats]  # what it carries from step to step: a number per parameter
+
+    def step(self, parameters: Floats, gradients: Floats, rate: float, number: int) -> None:
+        """Change the parameters in place. Steps are numbered from 1."""
 
 
 class SGD:
     """Step against the gradient. With momentum, a share of the last step carries on."""
 
-    def __init__(self, network: Network, momentum: float = 0, decay: float = 0) -> None:
-        self._network, self._momentum, self._decay = network, momentum, decay
-        self.memory = {"velocity": _like_parameters(network)}
-        self._knobs = np.zeros(3, network.parameters.dtype)
+    def __init__(self, size: int, momentum: float = 0, decay: float = 0) -> None:
+        self.momentum, self.decay = momentum, decay
+        self.memory = {"velocity": np.zeros(size, np.float32)}
 
-    def step(self, rate: float, number: int) -> None:
-        network = self._network
-        self._knobs[:] = rate, 1 - rate * self._decay, self._momentum
+    def coefficients(self, rate: float, number: int) -> tuple[float, ...]:
+        return rate, 1 - rate * self.decay, self.momentum
+
+    def step(self, parameters: Floats, gradients: Floats, rate: float, number: int) -> None:
+        length, shrink, momentum = self.coefficients(rate, number)
         velocity = self.memory["velocity"]
-        network.ops.sgd(self._knobs, network.gradients, velocity, network.parameters)
+        velocity *= momentum
+        velocity += gradients + GRADIENT_FLOOR
+        parameters *= shrink
+        parameters -= length * velocity
 
 
 class AdamW:
     """Step by each gradient's recent mean over its recent size, so all weights move alike."""
 
-    SQUARE_DECAY = 0.95
-
-    def __init__(self, network: Network, momentum: float = 0.8, decay: float = 0) -> None:
-        self._network, self._momentum, self._decay = network, momentum, decay
+    def __init__(self, size: int, momentum: float = 0.8, decay: float = 0) -> None:
+        self.momentum, self.decay = momentum, decay
         # Decaying sums of the gradients, and of their squares
-        self.memory = {"mean": _like_parameters(network), "square": _like_parameters(network)}
-        self._knobs = np.zeros(4, network.parameters.dtype)
+        self.memory = {name: np.zeros(size, np.float32) for name in ("mean", "square")}
 
-    def step(self, rate: float, number: int) -> None:
-        """Take the step with this number, counted from 1."""
-        network = self._network
+    def coefficients(self, rate: float, number: int) -> tuple[float, ...]:
         # Dividing each sum by the total of its weights makes it an average.
-        mean_weight, square_weight = (
-            (1 - decay**number) / (1 - decay) for decay in (self._momentum, self.SQUARE_DECAY)
-        )
-        length = rate * math.sqrt(square_weight) / mean_weight
-        self._knobs[:] = length, 1 - rate * self._decay, self._momentum, self.SQUARE_DECAY
-        mean, square = self.memory.values()
-        network.ops.adamw(self._knobs, network.gradients, mean, square, network.parameters)
+        mean_total = (1 - self.momentum**number) / (1 - self.momentum)
+        square_total = (1 - SQUARE_DECAY**number) / (1 - SQUARE_DECAY)
+        length = rate * math.sqrt(square_total) / mean_total
+        return length, 1 - rate * self.decay, self.momentum, SQUARE_DECAY
+
+    def step(self, parameters: Floats, gradients: Floats, rate: float, number: int) -> None:
+        length, shrink, mean_decay, square_decay = self.coefficients(rate, number)
+        mean, square = self.memory["mean"], self.memory["square"]
+        gradients = gradients + GRADIENT_FLOOR
+        mean *= mean_decay
+        mean += gradients
+        square *= square_decay
+        square += gradients * gradients
+        parameters *= shrink
+        parameters -= length * mean / (np.sqrt(square) + ADAM_EPSILON)
 
 
 OPTIMIZERS: dict[str, type[SGD] | type[AdamW]] = {"sgd": SGD, "adamw": AdamW}
-
-WARM_UP = 0.15
 
 
 def one_cycle(progress: float) -> float:

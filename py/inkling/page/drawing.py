@@ -9,27 +9,26 @@ import numpy as np
 from inkling.arrays import Floats, Pixels
 from inkling.data.dataset import Dataset
 from inkling.data.writing import training_csv
-from inkling.errors import InklingError
+from inkling.ink.lessons import Lessons
 from inkling.models import inside as pictures
 from inkling.models.model import Model
-from inkling.page import models
 from inkling.page.files import Blob
 from inkling.page.session import Reply, Session
 from inkling.page.tiles import tiles
-from inkling.reading.reader import Reading
+from inkling.reading.reader import Reader, Reading
 
 Drawing = Mapping[str, Any]  # label, side and pixels, as the browser stores them
 
 
 def strokes(session: Session, points: Sequence[Sequence[Sequence[float]]]) -> Reply:
     model = session.answering()
-    return _reply(model, model.read_strokes(points))
+    return _reply(model, Reader(model, session.lessons).read_strokes(points))
 
 
 def picture(session: Session, width: int, height: int, rgba: bytes) -> Reply:
     model = session.answering()
     pixels = np.frombuffer(rgba, np.uint8).reshape(height, width, 4)
-    return _reply(model, model.read_picture(pixels))
+    return _reply(model, Reader(model, session.lessons).read_picture(pixels))
 
 
 def inside(session: Session, pixels: bytes | None) -> Reply:
@@ -48,20 +47,11 @@ def inside(session: Session, pixels: bytes | None) -> Reply:
     return reply | {"seconds": time.perf_counter() - started}
 
 
-def teach(session: Session, key: str, drawing: Drawing) -> Reply:
-    model = session.active_model()
-    if drawing["side"] != model.side:
-        raise InklingError("The model has changed since this drawing was read. Teach it again.")
-    taught = model.teach(_image(drawing["pixels"], model.side), drawing["label"])
-    return models.stage(session, key, taught)
-
-
-def forget(session: Session, key: str, drawings: Sequence[Drawing]) -> Reply | None:
-    model = taught = session.active_model()
-    for drawing in drawings:
-        if drawing["side"] == model.side:
-            model = model.forget(_image(drawing["pixels"], model.side))
-    return None if model is taught else models.stage(session, key, model)
+def lessons(session: Session, drawings: Sequence[Drawing]) -> None:
+    """Lay these drawings, all of one size, over whichever model answers."""
+    images = [_image(drawing["pixels"], drawing["side"]) for drawing in drawings]
+    labels = tuple(drawing["label"] for drawing in drawings)
+    session.lessons = Lessons(np.stack(images), labels) if drawings else None
 
 
 def as_csv(session: Session, drawings: Sequence[Drawing]) -> Blob:
@@ -89,6 +79,7 @@ def _reply(model: Model, reading: Reading) -> Reply:
         {
             "label": glyph.label,
             "sure": bool(glyph.sure),
+            "remembered": glyph.remembered,
             "box": [float(edge) for edge in glyph.box],
             "image": tiles(glyph.image[None]),
             "probabilities": glyph.probabilities.tolist(),

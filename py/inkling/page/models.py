@@ -2,6 +2,7 @@
 
 from inkling.models import archive, modelfile
 from inkling.models.model import Model
+from inkling.page.accuracies import measured
 from inkling.page.files import Blob, Upload, read_whole
 from inkling.page.session import Reply, Session
 
@@ -34,5 +35,6 @@ def _facts(model: Model) -> Reply:
         "classes": model.classes,
         "side": model.side,
         "layers": model.settings.layers,
-        "accuracy": float(model.accuracy),
+        "accuracy": None if model.accuracy is None else float(model.accuracy),
+        "measured": measured(model.accuracy),
     }

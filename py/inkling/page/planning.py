@@ -3,12 +3,17 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
-from inkling.architecture import Token, follow, parse_layers, plan
+from inkling.arrays import Shape
 from inkling.errors import InklingError
+from inkling.network.architecture import MOST_LAYERS, kinds, options, parse_layers, plan
+from inkling.network.layer import Layer
+from inkling.network.layers import Dense
+from inkling.network.stage import follow
 from inkling.page.session import Reply, Session
 from inkling.settings import AUTO, PRESETS, TABLE, Setting, Settings, resolve
 
 KAGGLE = (28, 10, 42_000)  # the side, classes and rows to plan for until there is data
+KAGGLE_IMAGE = (28, 28, 1)
 
 
 def form(_: Session) -> Reply:
@@ -18,10 +23,16 @@ def form(_: Session) -> Reply:
             for key, preset in PRESETS.items()
         ],
         "settings": [
-            {"key": key, "label": setting.label, "help": setting.help, "choices": _choices(setting)}
+            {
+                "key": key,
+                "label": setting.label,
+                "help": setting.help,
+                "choices": _choices(key, setting),
+            }
             for key, setting in TABLE.items()
             if key != "preset"
         ],
+        "layers": [_kind(kind) for kind in kinds()],
     }
 
 
@@ -40,10 +51,10 @@ def preview(session: Session, overrides: Mapping[str, str]) -> Reply:
         "defaults": as_text(preset) | {"preset": Settings.preset},
         "problems": problems,
         "side": side,
-        "stages": _stages([*parse_layers(settings.layers), Token("dense", classes)], side),
+        "stages": _stages(overrides.get("layers", settings.layers), side, classes),
     }
     try:
-        stages = plan(settings.layers, side, classes, settings.batch)
+        stages = plan(settings.blueprint(classes), side, settings.batch, training=True)
     except InklingError as error:
         return reply | {"impossible": str(error)}
     parameters = sum(stage.parameters for stage in stages)
@@ -59,7 +70,9 @@ def as_text(settings: Settings) -> dict[str, str]:
     }
 
 
-def _choices(setting: Setting) -> list[tuple[str, str]]:
+def _choices(key: str, setting: Setting) -> list[tuple[str, str]]:
+    if key == "activation":
+        return [(kind.token, kind.token) for kind in kinds(activations=True)]
     if setting.kind is int and (setting.low, setting.high) == (0, 1):
         return [(AUTO, AUTO)] * setting.automatic + [("1", "on"), ("0", "off")]
     return [(choice, choice) for choice in setting.choices]
@@ -73,14 +86,28 @@ def _problem(key: str, value: str) -> str | None:
     return None
 
 
-def _stages(tokens: list[Token], side: int) -> list[Reply]:
-    """Every layer, with its shape and size as far as an image gets through them."""
-    rows = [token._asdict() for token in tokens]
-    shape: tuple[int, ...] = (side, side, 1)
+def _kind(kind: type[Layer]) -> Reply:
+    fresh = vars(kind())
+    return {
+        "token": kind.token,
+        "title": kind.title,
+        "needs_image": kind.needs_image,
+        "makes_image": len(kind().output_shape(KAGGLE_IMAGE)) == len(KAGGLE_IMAGE),
+        "options": [
+            {"name": name, "low": low, "high": high, "fresh": fresh[name]}
+            for name, (low, high) in options(kind).items()
+        ],
+    }
+
+
+def _stages(layers: str, side: int, classes: int) -> list[Reply]:
+    """Each layer's shape and size, as far as an image gets through them."""
+    stages: list[Reply] = []
+    shape: Shape = (side, side, 1)
     with suppress(InklingError):
-        for token, row in zip(tokens, rows, strict=True):
-            [stage] = follow([token], shape)
-            shape = stage.output
-            # A float, because JavaScript would get a very large int as a BigInt.
-            row |= {"shape": shape, "parameters": float(stage.parameters)}
-    return rows
+        for word in [*layers.split("-")[: MOST_LAYERS + 1], str(Dense(classes))]:
+            for stage in follow(parse_layers(word), shape):
+                shape = stage.output
+                # A float, because JavaScript would get a very large int as a BigInt.
+                stages.append({"shape": shape, "parameters": float(stage.parameters)})
+    return stages

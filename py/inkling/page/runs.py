@@ -7,7 +7,9 @@ from typing import Any
 from inkling.data import stored
 from inkling.data.dataset import Dataset
 from inkling.errors import InklingError
+from inkling.models.history import as_columns
 from inkling.page import models
+from inkling.page.accuracies import measured
 from inkling.page.drawing import as_dataset
 from inkling.page.files import Upload, open_upload, read_whole
 from inkling.page.planning import as_text
@@ -15,7 +17,6 @@ from inkling.page.session import Reply, Session
 from inkling.settings import resolve
 from inkling.steps import Steps
 from inkling.training import Run, checkpoints
-from inkling.training.run import Point
 
 
 def begin(
@@ -47,11 +48,10 @@ def progress(session: Session) -> Reply:
         "samples": run.samples,
         "total_samples": run.total_samples,
         "accuracy": run.history[-1].accuracy if run.history else None,
-        "used_pen": run.used_pen,
-        "curves": {
-            name: [float(point[column]) for point in run.history]
-            for column, name in enumerate(Point._fields)
-        },
+        "measured": measured(run.accuracy),
+        "used_pen": bool(run.preparation and run.preparation.used_pen),
+        "notes": list(run.network.accelerator.notes),
+        "curves": as_columns(run.history),
     }
 
 
@@ -60,12 +60,7 @@ def checkpoint(session: Session) -> Reply:
 
 
 def model_so_far(session: Session, key: str) -> Steps[Reply | None]:
-    run = _run(session)
-    # A run that has only just been resumed needs its preparations done before it can answer.
-    steps = run.steps()
-    while run.samples and run.model() is None:
-        yield next(steps)
-    model = run.stop()
+    model = yield from _run(session).model_so_far()
     return models.stage(session, key, model) if model else None
 
 

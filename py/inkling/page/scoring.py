@@ -8,6 +8,7 @@ import numpy as np
 from inkling.arrays import Indices
 from inkling.errors import InklingError
 from inkling.models.results import Results
+from inkling.page.accuracies import measured
 from inkling.page.files import Blob, Upload, open_upload
 from inkling.page.session import ReadTestFile, Reply, Session
 from inkling.page.tiles import tiles
@@ -34,7 +35,7 @@ def test(
         dataset = yield from stretch(reading, 0, READING_SHARE)
         file = session.test_file = ReadTestFile(pick, model.conventions, dataset)
 
-    probabilities = yield from stretch(model.score(file.dataset), READING_SHARE, 1)
+    probabilities = yield from stretch(model.classify(file.dataset), READING_SHARE, 1)
     results = session.results["test"] = Results(file.dataset, model.classes, probabilities)
     reply = {
         "rows": len(file.dataset),
@@ -60,7 +61,7 @@ def validation(session: Session, orientation: Mapping[str, bool]) -> Steps[Reply
     if not len(unseen):
         raise InklingError("The model was trained on every row of this data.")
     dataset = dataset.take(unseen[:: -(-len(unseen) // MOST_VALIDATION_ROWS)])
-    probabilities = yield from model.score(dataset)
+    probabilities = yield from model.classify(dataset)
     results = session.results["validation"] = Results(dataset, model.classes, probabilities)
     return _review(results, trained_on=0)
 
@@ -89,7 +90,8 @@ def _review(results: Results, trained_on: int) -> Reply:
     return {
         "rows": len(results.dataset),
         "right": results.right,
-        "accuracy": results.accuracy,
+        "accuracy": float(results.accuracy),
+        "measured": measured(results.accuracy),
         "trained_on": trained_on,
         "unknown_classes": results.unknown_classes,
         "class_count": len(results.classes),

@@ -9,6 +9,7 @@ from inkling.page.files import Append, Blob
 
 if TYPE_CHECKING:
     from inkling.data.dataset import Conventions, Dataset
+    from inkling.ink.lessons import Lessons
     from inkling.models.model import Model
     from inkling.models.results import Results
     from inkling.training import Run
@@ -32,6 +33,7 @@ class Session:
         # Made, by id, but not in use until the page activates them.
         self.staged_datasets: dict[str, Dataset] = {}
         self.staged_models: dict[str, Model] = {}
+        self.lessons: Lessons | None = None
         self.dataset_id: str | None = None
         self.test_file: ReadTestFile | None = None
         self.results: dict[str, Results] = {}  # on "validation" rows and on the "test" file
@@ -41,7 +43,7 @@ class Session:
 
     def answering(self) -> "Model":
         """A run's weights so far, once it has any, or else the active model."""
-        live = self.run.model() if self.run and self.run_answers else None
+        live = self.run.live_model() if self.run and self.run_answers else None
         return live or self.active_model()
 
     def active_model(self) -> "Model":

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from inkling.arrays import Floats, Pixels
+from inkling.arrays import Floats, Mask, Pixels
 from inkling.ink import strokes
-from inkling.ink.familiarity import Familiarity
 from inkling.ink.lessons import Lessons
 from inkling.ink.shapes import describe
-from inkling.ink.style import InkStyle
+from inkling.models.model import Model
 from inkling.reading import grouping
 
 HESITATION_WEIGHT = 0.6
@@ -29,6 +28,7 @@ class Glyph:
     probabilities: Floats
     label: str  # the best guess, also when unsure
     doubt: float  # from 0; past 1 the glyph is unsure
+    remembered: bool  # the answer is that of a taught drawing
 
     @property
     def sure(self) -> bool:
@@ -48,16 +48,14 @@ class Reading:
         return bool(self.glyphs) and all(glyph.sure for glyph in self.glyphs)
 
 
-@dataclass(frozen=True)
 class Reader:
-    """Reads ink with one model."""
+    """Reads ink with one model, and with the user's lessons laid over it."""
 
-    classes: Sequence[str]
-    side: int
-    style: InkStyle
-    classify: Callable[[Pixels], Floats]  # upright images to calibrated probabilities
-    familiarity: Familiarity
-    lessons: Lessons | None = None
+    def __init__(self, model: Model, lessons: Lessons | None = None) -> None:
+        self.model, self.classes, self.side = model, model.classes, model.side
+        self.style, self.familiarity = model.handwriting.style, model.handwriting.familiarity
+        given = (model.handwriting.lessons, lessons)  # the later ones overrule the earlier
+        self.lessons = [some for some in given if some and some.images.shape[1] == model.side]
 
     def read_strokes(self, drawing: strokes.Strokes) -> Reading:
         """Read pen strokes: lists of (x, y) with y pointing down, of any size and in any place."""
@@ -88,20 +86,20 @@ class Reader:
         groups = [[kept[at] for at in layout.order[start:stop]] for start, stop in layout.costs]
         images = np.stack([draw(group) for group in groups])
         glyphs = {}
-        for span, group, image, probabilities, doubt in zip(
+        for span, group, image, probabilities, doubt, remembered in zip(
             layout.costs, groups, images, *self._judge(images), strict=True
         ):
             points = np.concatenate([pieces[index] for index in group])
             (left, top), (right, bottom) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
             label = self.classes[probabilities.argmax()]
             box = (left, top, right, bottom)
-            glyphs[span] = Glyph(box, image, probabilities, label, float(doubt))
+            glyphs[span] = Glyph(box, image, probabilities, label, float(doubt), bool(remembered))
         best = layout.best({span: glyph.doubt for span, glyph in glyphs.items()})
         return Reading(tuple(glyphs[span] for span in best))
 
-    def _judge(self, images: Pixels) -> tuple[Floats, Floats]:
-        """Each image's probabilities, and the doubt about its best guess."""
-        probabilities = np.array(self.classify(images))
+    def _judge(self, images: Pixels) -> tuple[Floats, Floats, Mask]:
+        """Each image's probabilities, the doubt about its best guess, and if a lesson gave it."""
+        probabilities = self.model.probabilities(images)
         shapes = describe(images)
         # From 0 for certainty to 1 for no preference at all.
         hesitation = (1 - probabilities.max(axis=1)).clip(0) / (1 - 1 / len(self.classes))
@@ -110,10 +108,12 @@ class Reader:
         busyness = self.familiarity.busyness(images)
         doubts = np.maximum(oddness / MOST_ODDNESS, hesitation / MOST_HESITATION)
         doubts = np.maximum(doubts, (busyness - 1) / (MOST_BUSYNESS - 1))
-        if self.lessons is not None:
-            taught = self.lessons.recall(shapes)
-            rows = np.flatnonzero(taught >= 0)
-            probabilities[rows] *= 1 - TRUST_IN_LESSONS
-            probabilities[rows, taught[rows]] += TRUST_IN_LESSONS
-            doubts[rows] = np.minimum(doubts[rows], 1 - TRUST_IN_LESSONS)
-        return probabilities, doubts
+        taught = np.full(len(images), -1)
+        for lessons in self.lessons:
+            recalled = lessons.recall(shapes, self.classes)
+            taught = np.where(recalled >= 0, recalled, taught)
+        rows = np.flatnonzero(taught >= 0)
+        probabilities[rows] *= 1 - TRUST_IN_LESSONS
+        probabilities[rows, taught[rows]] += TRUST_IN_LESSONS
+        doubts[rows] = np.minimum(doubts[rows], 1 - TRUST_IN_LESSONS)
+        return probabilities, doubts, taught >= 0

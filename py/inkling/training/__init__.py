@@ -1,6 +1,7 @@
 """From a dataset and settings to a model."""
 
+from inkling.training.continuing import resolve_for
 from inkling.training.estimate import estimate_seconds
 from inkling.training.run import Run
 
-__all__ = ["Run", "estimate_seconds"]
+__all__ = ["Run", "estimate_seconds", "resolve_for"]

@@ -2,25 +2,43 @@
 
 import zlib
 from dataclasses import asdict
+from typing import Any
+
+import numpy as np
 
 from inkling.arrays import Array
 from inkling.data.dataset import Dataset
 from inkling.errors import InklingError
-from inkling.models import archive
-from inkling.network.layers import BatchNorm
+from inkling.models import archive, modelfile
+from inkling.models.accuracy import Accuracy
+from inkling.models.history import Point
+from inkling.models.migrations import add_samples_seen
 from inkling.settings import resolve
-from inkling.training.run import Point, Run
+from inkling.training.continuing import in_classes_of
+from inkling.training.run import Run
+from inkling.training.split import Split, keep_back, shuffled_rows, validation_count
 
-VERSION = 1
+VERSION = 2
+# Under version 1: each preset's samples, and the most epochs that it took
+_LENGTHS_1 = {
+    "quick": (160_000, 28),
+    "best": (750_000, 60),
+    "dense": (240_000, 50),
+    "classic": (100_000, 100_000),
+}
 
 
 def save(run: Run) -> bytes:
+    accuracy = run.accuracy
     description = {
         "settings": run.settings.as_dict(),
         "data": _fingerprint(run.dataset),
+        "begun_under": 1 if run.all_rows_count else VERSION,
         "samples": run.samples,
+        "length": run.length,
         "loss_sum": run.loss_sum,
         "history": run.history,
+        "accuracy": None if accuracy is None else (accuracy, accuracy.rows, accuracy.mean_recall),
         "rng": run.rng.bit_generator.state,
         "drawing_classes": run.drawings.classes if run.drawings else None,
     }
@@ -28,26 +46,46 @@ def save(run: Run) -> bytes:
     if run.drawings and run.drawings.labels is not None:
         arrays["drawings"] = run.drawings.upright(slice(None))
         arrays["drawing_labels"] = run.drawings.labels.astype("int32")
+    if run.start:
+        arrays["start"] = np.frombuffer(modelfile.to_bytes(run.start), np.uint8)
     return archive.pack("checkpoint", VERSION, description, arrays)
 
 
 def resume(checkpoint: bytes, dataset: Dataset) -> Run:
     with archive.unpack(checkpoint, "checkpoint", VERSION) as (description, arrays):
-        if description["data"] != _fingerprint(dataset):
-            raise InklingError("This run was started on other data. Load that data to resume it.")
         drawings = None
         if "drawings" in arrays:
             classes = tuple(description["drawing_classes"])
             drawings = Dataset(arrays["drawings"], arrays["drawing_labels"].astype("intp"), classes)
-        run = Run(dataset, resolve(description["settings"]), drawings)
+        start = modelfile.from_bytes(arrays["start"].tobytes()) if "start" in arrays else None
+        dataset = in_classes_of(start, dataset) if start else dataset
+        if description["data"] != _fingerprint(dataset):
+            raise InklingError("This run was started on other data. Load that data to resume it.")
+        run = Run(dataset, resolve(description["settings"]), drawings, start)
+        if description.get("begun_under", 1) == 1:
+            _keep_to_version_1(run, description, arrays)
         archive.restore(_live_arrays(run), arrays)
         run.samples, run.loss_sum = description["samples"], description["loss_sum"]
+        run.length = description["length"]
         run.history = [Point(*point) for point in description["history"]]
+        run.accuracy = description["accuracy"] and Accuracy(*description["accuracy"])
         run.rng.bit_generator.state = description["rng"]
-        for layer in run.network.layers:
-            if isinstance(layer, BatchNorm):
-                layer.samples_seen = run.samples
         return run
+
+
+def _keep_to_version_1(run: Run, description: dict[str, Any], arrays: dict[str, Array]) -> None:
+    """A run keeps the split that it began with, or it would be measured on rows it has learnt."""
+    settings, labels = run.settings, run.dataset.labels
+    assert labels is not None
+    rows = shuffled_rows(run.dataset, settings)[: settings.rows]
+    kept_back = keep_back(labels[rows], validation_count(len(rows), settings.validation))
+    run.split, run.all_rows_count = Split(rows[~kept_back], rows[kept_back]), True
+    if description["version"] == 1:
+        samples, most_epochs = _LENGTHS_1[settings.preset]
+        passes = (settings.epochs or most_epochs) * len(run.split.training)
+        length = max(1, round(passes if settings.epochs else min(samples, passes)))
+        description |= {"length": length, "accuracy": None}
+        add_samples_seen(arrays, description["samples"])
 
 
 def _live_arrays(run: Run) -> dict[str, Array]:

@@ -2,14 +2,15 @@
 
 import math
 
-from inkling.architecture import Stage, plan, training_flops
+from inkling.network.architecture import plan, training_flops
+from inkling.network.stage import Stage
 from inkling.settings import Settings
 
 # Fitted to Chromium on one core of a server CPU; see docs/performance.md.
 FLOPS_PER_SECOND = {True: 33e9, False: 2e9}  # with the kernels, and without
 SECONDS_TO_PREPARE = 1.0
 SECONDS_PER_PIXEL = 8e-9  # gathering, warping and scaling the input
-SECONDS_PER_LAYER = 25e-6  # Python's share of each step
+SECONDS_PER_LAYER = 18e-6  # Python's share of each step
 SECONDS_PER_PARAMETER = {True: 1e-9, False: 8e-9}  # the optimiser's share of each step
 
 
@@ -23,7 +24,7 @@ def seconds_per_sample(stages: list[Stage], settings: Settings) -> float:
 
 
 def estimate_seconds(settings: Settings, side: int, classes: int, rows: int) -> float:
-    stages = plan(settings.fitted(side).layers, side, classes, settings.batch)
-    training_rows = round(min(rows, settings.rows or rows) * (1 - settings.validation))
+    stages = plan(settings.fitted(side).blueprint(classes), side, settings.batch)
+    training_rows = min(round(rows * (1 - settings.validation)), settings.rows or rows)
     training = settings.samples(training_rows) * seconds_per_sample(stages, settings)
     return SECONDS_TO_PREPARE + training

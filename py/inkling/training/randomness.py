@@ -9,7 +9,7 @@ from numpy.random import default_rng
 class Use(IntEnum):
     SPLIT = 0
     WEIGHTS = 1
-    MATERIAL = 2
+    PRACTICE = 2
     ORDER = 3
     BLOCK = 4
 

@@ -14,18 +14,29 @@ export type Overrides = Record<string, string>;
 export interface SettingsForm {
   presets: { key: string; title: string; summary: string }[];
   settings: { key: string; label: string; help: string; choices: [string, string][] }[];
+  layers: LayerKind[];
 }
 
-export interface Layer {
-  kind: "conv" | "pool" | "norm" | "drop" | "dense";
-  units: number;
-  size: number;
+/** A class in py/inkling/network/layers.py. */
+export interface LayerKind {
+  /** Such as "conv{filters}x{size}". */
+  token: string;
+  title: string;
+  needs_image: boolean;
+  makes_image: boolean;
+  options: { name: string; low: number; high: number; fresh: number }[];
 }
 
-/** Shape and size are missing where an impossible layer hides them. */
-export interface Stage extends Layer {
-  shape?: number[];
-  parameters?: number;
+export interface Stage {
+  shape: number[];
+  parameters: number;
+}
+
+/** An accuracy, with its count and its interval in words. */
+export interface Measured {
+  share: number;
+  text: string;
+  detail: string;
 }
 
 export interface Plan {
@@ -35,7 +46,7 @@ export interface Plan {
   /** Settings that can't be used, by key. */
   problems: Record<string, string>;
   side: number;
-  /** The hidden layers, then the output layer. */
+  /** The hidden layers, then the output layer, as far as an image gets through them. */
   stages: Stage[];
   impossible?: string;
   cost?: { parameters: number; seconds: number };
@@ -79,7 +90,8 @@ export interface ModelFacts {
   classes: string[];
   side: number;
   layers: string;
-  accuracy: number;
+  accuracy?: number;
+  measured?: Measured;
 }
 
 export interface ModelFile {
@@ -99,7 +111,10 @@ export interface Progress {
   samples: number;
   total_samples: number;
   accuracy?: number;
+  measured?: Measured;
   used_pen: boolean;
+  /** Layers whose edited NumPy runs in place of their kernels. */
+  notes?: string[];
   curves: Curves;
 }
 
@@ -125,6 +140,7 @@ export type Stroke = Point[];
 export interface Glyph {
   label: string;
   sure: boolean;
+  remembered: boolean;
   box: [left: number, top: number, right: number, bottom: number];
   image: Tiles;
   probabilities: number[];
@@ -154,6 +170,7 @@ export interface Review {
   rows: number;
   right: number;
   accuracy: number;
+  measured: Measured;
   trained_on: number;
   unknown_classes: string[];
   /** Of very many classes, the matrix shows only those most often missed. */
@@ -214,8 +231,7 @@ export interface Requests {
   "drawing.strokes": (strokes: Stroke[]) => Reading;
   "drawing.picture": (width: number, height: number, rgba: Uint8Array) => Reading;
   "drawing.inside": (image?: Uint8Array) => Inside;
-  "drawing.teach": (id: string, drawing: Drawing) => ModelFile;
-  "drawing.forget": (id: string, drawings: Drawing[]) => ModelFile | undefined;
+  "drawing.lessons": (drawings: Drawing[]) => undefined;
   "drawing.as_csv": (drawings: Drawing[]) => Blob;
 
   "scoring.test": (id: string, files: File[], corrections: Corrections) => TestResults;

@@ -1,39 +1,27 @@
 import { ArrowDown, ArrowUp, Plus, X } from "lucide-preact";
-import type { Layer, Plan, Stage } from "../../bridge/protocol";
-import { plan, setSetting } from "../../state/settings";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { LayerKind, Plan, Stage } from "../../bridge/protocol";
+import { parse, spell, withNew, wordsOf } from "../../state/layers";
+import { form, overrides, plan, setSetting } from "../../state/settings";
 import { IconButton } from "../parts/buttons";
 import { Card } from "../parts/Card";
 import { count, roughly } from "../parts/format";
-
-const KINDS: Record<Layer["kind"], { title: string; unit?: string; fresh: Partial<Layer> }> = {
-  conv: { title: "Convolution", unit: "filters", fresh: { units: 16, size: 3 } },
-  pool: { title: "Max pool", fresh: {} },
-  norm: { title: "Batch norm", fresh: {} },
-  drop: { title: "Dropout", unit: "percent", fresh: { units: 25 } },
-  dense: { title: "Dense", unit: "neurons", fresh: { units: 64 } },
-};
 
 export function LayersCard() {
   const cost = plan.value?.cost;
   const aside = cost && `${count(cost.parameters)} parameters · about ${roughly(cost.seconds)}`;
   return (
     <Card title="Layers" name="layers" aside={aside}>
-      {plan.value && <Editor plan={plan.value} />}
+      {plan.value && form.value && <Editor plan={plan.value} kinds={form.value.layers} />}
     </Card>
   );
 }
 
-function Editor({ plan: { stages, side, impossible, problems } }: { plan: Plan }) {
-  const layers = stages.slice(0, -1);
+/** The rows come from the setting itself, so an edit never waits for Python, or its approval. */
+function Editor({ plan, kinds }: { plan: Plan; kinds: LayerKind[] }) {
+  const { stages, side, impossible, problems, defaults } = plan;
+  const words = wordsOf(overrides.value.layers ?? defaults.layers);
   const problem = problems.layers ?? impossible;
-
-  const add = (kind: Layer["kind"]) => {
-    // Layers that need an image go in before the first dense one.
-    const firstDense = layers.findIndex((layer) => layer.kind === "dense");
-    const needsImage = (kind === "conv" || kind === "pool") && firstDense >= 0;
-    const layer = { kind, units: 0, size: 0, ...KINDS[kind].fresh };
-    write(layers.toSpliced(needsImage ? firstDense : layers.length, 0, layer));
-  };
 
   return (
     <>
@@ -52,26 +40,26 @@ function Editor({ plan: { stages, side, impossible, problems } }: { plan: Plan }
             <Sizes stage={{ shape: [side, side, 1], parameters: 0 }} />
             <td />
           </tr>
-          {layers.map((_, index) => (
-            <Row key={index} layers={layers} index={index} />
+          {words.map((_, index) => (
+            <Row key={index} words={words} index={index} kinds={kinds} stage={stages.at(index)} />
           ))}
           <tr>
             <th scope="row">Output</th>
-            <Sizes stage={stages[layers.length]} />
+            <Sizes stage={stages.at(words.length)} />
             <td />
           </tr>
         </tbody>
       </table>
       <div role="status">{problem && <p class="note">{problem}</p>}</div>
       <div class="row">
-        {Object.entries(KINDS).map(([kind, { title }]) => (
+        {kinds.map((kind) => (
           <button
-            key={kind}
+            key={kind.token}
             class="button small"
-            aria-label={`Add ${title}`}
-            onClick={() => add(kind as Layer["kind"])}
+            aria-label={`Add ${kind.title}`}
+            onClick={() => write(withNew(words, kind, kinds))}
           >
-            <Plus /> {title}
+            <Plus /> {kind.title}
           </button>
         ))}
       </div>
@@ -79,24 +67,18 @@ function Editor({ plan: { stages, side, impossible, problems } }: { plan: Plan }
   );
 }
 
-function Row({ layers, index }: { layers: Stage[]; index: number }) {
-  const layer = layers[index];
-  const { title, unit } = KINDS[layer.kind];
-  const name = `layer ${index + 1}, ${title}`;
-  const swap = (other: number) => write(layers.with(index, layers[other]).with(other, layer));
+interface RowProps {
+  words: string[];
+  index: number;
+  kinds: LayerKind[];
+  stage?: Stage;
+}
 
-  const field = (key: "units" | "size", label: string) => (
-    <input
-      type="number"
-      min={1}
-      aria-label={`${label} in ${name}`}
-      value={layer[key]}
-      onChange={({ currentTarget: input }) => {
-        const value = Math.max(1, Math.round(input.valueAsNumber || 1));
-        write(layers.with(index, { ...layer, [key]: value }));
-      }}
-    />
-  );
+function Row({ words, index, kinds, stage }: RowProps) {
+  const layer = parse(words[index], kinds);
+  const title = layer?.kind.title ?? words[index];
+  const name = `layer ${index + 1}, ${title}`;
+  const swap = (other: number) => write(words.with(index, words[other]).with(other, words[index]));
 
   return (
     <tr>
@@ -104,12 +86,23 @@ function Row({ layers, index }: { layers: Stage[]; index: number }) {
         <div class="row">
           <span class="kind">{title}</span>
           <span class="sizes muted">
-            {unit && field("units", unit)} {unit}
-            {layer.kind === "conv" && <> of {field("size", "filter side")}</>}
+            {layer?.kind.options.map((option, at) => (
+              <label key={option.name}>
+                <WholeNumber
+                  label={`${option.name} in ${name}`}
+                  range={option}
+                  value={layer.numbers[at]}
+                  onValue={(value) =>
+                    write(words.with(index, spell(layer.kind, layer.numbers.with(at, value))))
+                  }
+                />{" "}
+                {option.name}{" "}
+              </label>
+            ))}
           </span>
         </div>
       </th>
-      <Sizes stage={layer} />
+      <Sizes stage={stage} />
       <td class="actions">
         <IconButton
           icon={ArrowUp}
@@ -120,31 +113,58 @@ function Row({ layers, index }: { layers: Stage[]; index: number }) {
         <IconButton
           icon={ArrowDown}
           label={`Move ${name} down`}
-          disabled={index === layers.length - 1}
+          disabled={index === words.length - 1}
           onClick={() => swap(index + 1)}
         />
         <IconButton
           icon={X}
           label={`Remove ${name}`}
-          onClick={() => write(layers.toSpliced(index, 1))}
+          onClick={() => write(words.toSpliced(index, 1))}
         />
       </td>
     </tr>
   );
 }
 
-function Sizes({ stage }: { stage: Pick<Stage, "shape" | "parameters"> }) {
+interface WholeNumberProps {
+  label: string;
+  range: { low: number; high: number };
+  value: number;
+  onValue: (value: number) => void;
+}
+
+/** Counts from each keystroke: on a touch screen, a tap on a button doesn't end the typing. */
+function WholeNumber({ label, range, value, onValue }: WholeNumberProps) {
+  const field = useRef<HTMLInputElement>(null);
+  const show = () => {
+    if (field.current && field.current.valueAsNumber !== value) field.current.value = `${value}`;
+  };
+  useLayoutEffect(show, [value]);
+  return (
+    <input
+      ref={field}
+      type="number"
+      min={range.low}
+      max={range.high}
+      aria-label={label}
+      aria-invalid={value < range.low || value > range.high}
+      onInput={({ currentTarget: input }) => {
+        if (/^\d{1,9}$/.test(input.value)) onValue(input.valueAsNumber);
+      }}
+      onBlur={show}
+    />
+  );
+}
+
+function Sizes({ stage }: { stage?: Stage }) {
   return (
     <>
-      <td class="shape">{stage.shape?.join(" × ") ?? <span class="bad">impossible</span>}</td>
-      <td class="number">{stage.parameters ? count(stage.parameters) : "–"}</td>
+      <td class="shape">{stage?.shape.join(" × ") ?? "–"}</td>
+      <td class="number">{stage?.parameters ? count(stage.parameters) : "–"}</td>
     </>
   );
 }
 
-function write(layers: Layer[]): void {
-  const tokens = layers.map(
-    ({ kind, units, size }) => kind + (KINDS[kind].unit ? units : "") + (size ? `x${size}` : ""),
-  );
-  setSetting("layers", tokens.join("-") || "none");
+function write(words: string[]): void {
+  setSetting("layers", words.join("-") || "none");
 }

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from inkling.arrays import Hashes, Indices, Pixels
+from inkling.arrays import Indices, Pixels
 from inkling.data.dataset import Dataset
 from inkling.ink.digits import digits_among_other_things, looks_like_digits
-from inkling.ink.familiarity import SAMPLE_ROWS, Familiarity, fit_familiarity
+from inkling.ink.familiarity import SAMPLE_ROWS, fit_familiarity
+from inkling.ink.handwriting import Handwriting
 from inkling.ink.practice import practice_images
-from inkling.ink.style import InkStyle, measure_style
+from inkling.ink.style import measure_style
+from inkling.models.model import Model
 from inkling.settings import Settings
 from inkling.steps import Steps
 from inkling.training.randomness import Use, stream
@@ -23,51 +25,56 @@ LONG_RUN = 250_000
 
 
 @dataclass(frozen=True)
-class Material:
+class Preparation:
     images: Pixels  # upright rows that join the dataset's own: generated ones, and drawings
     labels: Indices
     used_pen: bool
-    ink: InkStyle
-    familiarity: Familiarity
-    row_hashes: Hashes
+    drawings: int
+    handwriting: Handwriting
 
 
 def prepare(
-    dataset: Dataset, rows: Indices, settings: Settings, drawings: Dataset | None
-) -> Steps[Material]:
+    dataset: Dataset,
+    rows: Indices,
+    settings: Settings,
+    drawings: Dataset | None,
+    start: Model | None,
+) -> Steps[Preparation]:
     """`rows` are the training rows, in random order. Validation rows play no part."""
     assert dataset.labels is not None
     sample, labels = dataset.upright(rows[:SAMPLE_ROWS]), dataset.labels[rows[:SAMPLE_ROWS]]
     names = [dataset.classes[label] for label in labels[:STYLE_ROWS]]
-    ink = measure_style(sample[:STYLE_ROWS])
+    style = start.handwriting.style if start else measure_style(sample[:STYLE_ROWS])
     yield 0
     pen = settings.pen
     if pen is None:
-        pen = looks_like_digits(sample[:STYLE_ROWS], names)
+        pen = start.used_pen if start else looks_like_digits(sample[:STYLE_ROWS], names)
         yield 0
     practice, practice_labels = sample[:0], labels[:0]
     if pen:
-        rng = stream(settings.seed, Use.MATERIAL)
+        rng = stream(settings.seed, Use.PRACTICE)
         share = min(1, LONG_RUN / settings.samples(len(rows)))
         practice, practice_labels = yield from practice_images(
-            dataset.classes, ink, dataset.side, round(share * len(rows)), rng
+            dataset.classes, style, dataset.side, round(share * len(rows)), rng
         )
     drawn, drawn_labels = _fitting(drawings, dataset)
     drawn_names = [dataset.classes[label] for label in drawn_labels]
     if digits_among_other_things(drawn, drawn_names, sample[:STYLE_ROWS], names):
         drawn, drawn_labels = drawn[:0], drawn_labels[:0]  # a drawn 7 is no class 7 of clothes
-    familiarity = yield from fit_familiarity(
-        np.concatenate([sample, practice, drawn]),
-        np.concatenate([labels, practice_labels, drawn_labels]),
-    )
+    if start:  # it has seen more than this data, which may be a handful of rows
+        familiarity = start.handwriting.familiarity
+    else:
+        familiarity = yield from fit_familiarity(
+            np.concatenate([sample, practice, drawn]),
+            np.concatenate([labels, practice_labels, drawn_labels]),
+        )
     repeats = min(max(round(DRAWINGS_SHARE * len(rows) / max(len(drawn), 1)), 1), MOST_REPEATS)
-    return Material(
+    return Preparation(
         np.concatenate([practice, *[drawn] * repeats]),
         np.concatenate([practice_labels, *[drawn_labels] * repeats]),
         len(practice) > 0,
-        ink,
-        familiarity,
-        np.sort(dataset.row_hashes()[rows]),
+        len(drawn),
+        Handwriting(style, familiarity),
     )
 
 
@@ -75,9 +82,6 @@ def _fitting(drawings: Dataset | None, dataset: Dataset) -> tuple[Pixels, Indice
     """The drawings of this dataset's size and classes, with its numbering of the classes."""
     if drawings is None or drawings.labels is None or drawings.side != dataset.side:
         return dataset.images[:0], np.zeros(0, np.intp)
-    numbers = {name: number for number, name in enumerate(dataset.classes)}
-    labels = np.array([numbers.get(name, -1) for name in drawings.classes], np.intp)[
-        drawings.labels
-    ]
+    labels = drawings.labels_among(dataset.classes)
     known = np.flatnonzero(labels >= 0)
     return drawings.upright(known), labels[known]

@@ -2,13 +2,15 @@
 
 import math
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 
-from inkling.architecture import Shape
-from inkling.arrays import Array
+from inkling.arrays import Array, Shape
 
 CACHE_LINE = 64
+
+_SCRATCH: WeakValueDictionary[int, Array] = WeakValueDictionary()
 
 
 def zeros(shape: Shape, dtype: Any = np.float32) -> Array:
@@ -29,5 +31,15 @@ class BatchBuffer(dict[int, Array]):
         if rows > len(self._memory):
             self.clear()
             self._memory = zeros((rows, *self._memory.shape[1:]), self._memory.dtype)
-        self[rows] = self._memory[:rows]
-        return self[rows]
+        self[rows] = view = self._memory[:rows]
+        _SCRATCH[id(view)] = view
+        return view
+
+
+def lasting(array: Array, dtype: Any = np.float32) -> Array:
+    """An array to bind a kernel to: this one if it comes back with every batch, or else a copy."""
+    if _SCRATCH.get(id(array)) is array:
+        return array
+    copy = zeros(array.shape, dtype)
+    copy[...] = array
+    return copy

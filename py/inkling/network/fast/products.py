@@ -1,74 +1,19 @@
-"""The primitives as Halide kernels. Each method plans the calls that do its NumPy twin's work.
-
-A plan is made the first time that a primitive meets its arrays, and replayed from then on.
-"""
+"""Plans for the matrix products of dense layers and convolutions, forward and back."""
 
 import functools
-from collections.abc import Callable, Iterator
-from typing import Any
 
 import numpy as np
 
 from inkling.arrays import Array
-from inkling.network.fast.buffers import CACHE_LINE, zeros
+from inkling.network.buffers import zeros
 from inkling.network.fast.chunks import SPARSE_COLUMNS, Chunks
-from inkling.network.fast.library import Call, Library, find_library
-from inkling.network.primitives import Primitives, by_channel, by_sample, corners, windows
+from inkling.network.fast.library import Call, Library
+from inkling.network.fast.plans import Plan
+from inkling.network.layers import by_channel, corners, patches
 
-MOST_PLANS = 1024
 TERMS_PER_PASS = 1024  # a longer product is summed in parts that stay in cache
 BAND_NUMBERS = 1024  # blocks × channels whose winning patches stay in cache together
 SPARSE_SHARE = 0.4  # with more of the first batch than this not zero, skipping zeros is slower
-
-Plan = Iterator[Call]
-
-
-def choose_primitives(kernels: bool) -> Primitives:
-    library = find_library() if kernels else None
-    return Kernels(library) if library else Primitives()
-
-
-def planned(make_plan: Callable[..., Plan]) -> Any:
-    def primitive(self: "Kernels", *arrays: Array) -> None:
-        key = (make_plan, *map(id, arrays))
-        plan = self.plans.get(key)
-        if plan is None:
-            if not all(array.flags.c_contiguous for array in arrays):
-                raise ValueError("Kernels need contiguous arrays.")
-            if len(self.plans) >= MOST_PLANS:
-                self.plans.clear()
-            # The plan holds on to its arrays, so no other array can come by their ids.
-            plan = self.plans[key] = list(make_plan(self, *arrays)), arrays
-        for call in plan[0]:
-            call()
-
-    return primitive
-
-
-def _flat(kernel: str) -> Any:
-    """A primitive whose kernel takes the same arguments, as plain runs of numbers."""
-    return planned(lambda self, *arrays: iter([self.bind(kernel, *map(np.ravel, arrays))]))
-
-
-def _in_place(kernel: str) -> Any:
-    """An optimiser. Halide takes it for granted that a result which it reads back is aligned."""
-
-    def make_plan(self: "Kernels", knobs: Array, gradients: Array, *changed: Array) -> Plan:
-        if any(array.ctypes.data % CACHE_LINE for array in changed):
-            raise ValueError("Kernels change only aligned arrays in place.")
-        yield self.bind(kernel, knobs, gradients, *changed)
-
-    return planned(make_plan)
-
-
-def _across_channels(kernel: str) -> Any:
-    """A primitive whose kernel takes the same arguments, with one column per channel."""
-
-    def make_plan(self: "Kernels", *arrays: Array) -> Plan:
-        views = (by_channel(array) if array.ndim > 2 else array for array in arrays)
-        yield self.bind(f"{kernel}{self.lanes(arrays[0].shape[-1])}", *views)
-
-    return planned(make_plan)
 
 
 def _offsets(view: Array, *axes: int) -> Array:
@@ -82,36 +27,19 @@ def _offsets(view: Array, *axes: int) -> Array:
 
 def _patch_offsets(x: Array, size: int) -> tuple[Array, Array]:
     """Where each patch starts, and where each number lies within a patch."""
-    patches = windows(x, size)
-    return _offsets(patches, 0, 1, 2), _offsets(patches, 3, 4, 5)
+    view = patches(x, size)
+    return _offsets(view, 0, 1, 2), _offsets(view, 3, 4, 5)
 
 
 def _block_offsets(x: Array, size: int) -> tuple[Array, Array]:
     """Where each 2 × 2 block of patches starts, and where its four corners lie within it."""
-    patches = windows(x, size)[..., 0, 0, :]
-    return _offsets(corners(patches)[0], 0, 1, 2), _offsets(patches[:, :2, :2], 1, 2)
+    starts = patches(x, size)[..., 0, 0, :]
+    return _offsets(corners(starts)[0], 0, 1, 2), _offsets(starts[:, :2, :2], 1, 2)
 
 
-class Kernels(Primitives):
+class Products:
     def __init__(self, library: Library) -> None:
-        self._library = library
         self.bind, self.lanes = library.bind, library.lanes
-        self.plans: dict[tuple[object, ...], tuple[list[Call], tuple[Array, ...]]] = {}
-
-    def fresh(self) -> Primitives:
-        return Kernels(self._library)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return choose_primitives, (True,)  # a library belongs to one process
-
-    relu, relu_gradient = _flat("relu"), _flat("relu_gradient")
-    tanh, tanh_gradient = _flat("tanh"), _flat("tanh_gradient")
-    logistic, logistic_gradient = _flat("logistic"), _flat("logistic_gradient")
-    drop, scale_pixels = _flat("drop"), _flat("scale_pixels")
-    sgd, adamw = _in_place("sgd"), _in_place("adamw")
-    bias_gradient, normalise = _across_channels("column_sums"), _across_channels("normalise")
-    normalise_gain_gradient = _across_channels("normalise_gain_gradient")
-    normalise_input_gradient = _across_channels("normalise_input_gradient")
 
     def _product(
         self, a: Array, rows: Array, terms: Array, b: Array, out: Array, bias: Array | None = None
@@ -133,7 +61,7 @@ class Kernels(Primitives):
         self, x: Array, row_axis: int, b: Array, out: Array, bias: Array | None = None
     ) -> Plan:
         """A product with a dense layer's input, or its transpose, that skips zeros if that pays."""
-        x = by_sample(x)
+        x = x.reshape(len(x), -1)
         rows, terms = _offsets(x, row_axis), _offsets(x, 1 - row_axis)
         if out.shape[1] < SPARSE_COLUMNS or np.count_nonzero(x) > SPARSE_SHARE * x.size:
             yield from self._product(x, rows, terms, b, out, bias)
@@ -143,32 +71,28 @@ class Kernels(Primitives):
         yield self.bind("nonzero_terms", *matrix, lists)
         yield self.bind("sparse_product", *matrix, lists, b, bias, out)
 
-    @planned
-    def dense(self, x: Array, weights: Array, bias: Array, y: Array) -> Plan:
+    def dense(self, x: Array, weights: Array, bias: Array | None, y: Array) -> Plan:
         return self._input_product(x, 0, weights, y, bias)
 
-    @planned
     def dense_weight_gradient(self, x: Array, dy: Array, dweights: Array) -> Plan:
         return self._input_product(x, 1, dy, dweights)
 
-    @planned
     def dense_input_gradient(self, dy: Array, weights: Array, dx: Array) -> Plan:
         turned = zeros(weights.T.shape)
         yield self.bind(
             "gather", weights.ravel(), _offsets(weights, 1), _offsets(weights, 0), turned
         )
-        yield from self._product(dy, _offsets(dy, 0), _offsets(dy, 1), turned, by_sample(dx))
+        yield from self._product(
+            dy, _offsets(dy, 0), _offsets(dy, 1), turned, dx.reshape(len(dx), -1)
+        )
 
-    @planned
     def convolve(self, x: Array, filters: Array, bias: Array, y: Array) -> Plan:
         return self._product(x, *_patch_offsets(x, len(filters)), filters, y, bias)
 
-    @planned
     def convolve_filter_gradient(self, x: Array, dy: Array, dfilters: Array) -> Plan:
-        patches, terms = _patch_offsets(x, len(dfilters))
-        return self._product(x, terms, patches, dy, dfilters)
+        starts, terms = _patch_offsets(x, len(dfilters))
+        return self._product(x, terms, starts, dy, dfilters)
 
-    @planned
     def convolve_input_gradient(self, dy: Array, filters: Array, dx: Array) -> Plan:
         """A convolution too: of dy in a frame of zeros, with the filters turned half round."""
         count, height, width, filter_count = dy.shape
@@ -181,19 +105,10 @@ class Kernels(Primitives):
         yield self.bind("gather", filters.ravel(), rows.ravel(), _offsets(filters, 2), turned)
         yield from self._product(framed, *_patch_offsets(framed, size), turned, dx)
 
-    @planned
-    def pool(self, x: Array, y: Array, winners: Array) -> Plan:
-        yield self.bind(f"pool{self.lanes(x.shape[-1])}", x, y, winners)
-
-    @planned
-    def pool_gradient(self, dy: Array, winners: Array, dx: Array) -> Plan:
-        yield self.bind(f"pool_gradient{self.lanes(dy.shape[-1])}", dy, winners, dx)
-
-    @planned
     def convolve_pool(
         self, x: Array, filters: Array, bias: Array, y: Array, winners: Array
     ) -> Plan:
-        terms = _offsets(windows(x, len(filters)), 3, 4, 5)
+        terms = _offsets(patches(x, len(filters)), 3, 4, 5)
         yield self.bind(
             f"pooled_product{self.lanes(len(bias))}",
             *(x.ravel(), *_block_offsets(x, len(filters)), terms, by_channel(filters), bias),
@@ -214,7 +129,6 @@ class Kernels(Primitives):
         bands = (array.reshape(-1, band, filter_count) for array in (dy, starts))
         return find, chunks, (*bands, chunks.offsets)
 
-    @planned
     def convolve_pool_filter_gradient(
         self, x: Array, dy: Array, winners: Array, dfilters: Array
     ) -> Plan:
@@ -226,7 +140,6 @@ class Kernels(Primitives):
             "gather", sums.ravel(), chunks.slot_of_term, _offsets(sums, 0), by_channel(dfilters)
         )
 
-    @planned
     def convolve_pool_input_gradient(
         self, dy: Array, winners: Array, filters: Array, dx: Array
     ) -> Plan:
@@ -238,15 +151,3 @@ class Kernels(Primitives):
         yield self.bind("gather", filters.ravel(), _offsets(filters, 3), slots, laid_out)
         yield functools.partial(dx.fill, 0)
         yield self.bind(f"winners_input_gradient{chunks.tile}", laid_out, *inputs, dx.ravel())
-
-    @planned
-    def moments(self, x: Array, moments: Array) -> Plan:
-        yield self.bind(f"moments{self.lanes(x.shape[-1])}", by_channel(x), *moments)
-
-    @planned
-    def softmax_cross_entropy(self, *arrays: Array) -> Plan:
-        yield self.bind("softmax_cross_entropy", *arrays)
-
-    @planned
-    def resample(self, images: Array, places: Array, x: Array) -> Plan:
-        yield self.bind("resample", images, places, by_sample(x))
