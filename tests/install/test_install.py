@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pytest
 
+from inkling_kernels.builds import BUILDS
 from tooling.dist import RUNTIME, build_dist
 from tooling.paths import ROOT
 from tooling.visit import SEVEN, Visit
@@ -46,6 +47,8 @@ class Environment:
 def check_the_page_and_the_command_line(environment, browser):
     build_dist()
     sample = RUNTIME / "sample.npz"
+    loaded = "from inkling.network.fast.library import find_library; print(find_library().path)"
+    assert Path(environment.run("python", "-c", loaded)).is_relative_to(environment.folder)
     environment.run("inkling", "train", sample, "--epochs", "2", "-o", "model.npz")
     report = json.loads(environment.run("inkling", "evaluate", "model.npz", sample, "--json"))
     assert report["accuracy"] > 0.9
@@ -67,6 +70,8 @@ def test_the_wheel_needs_nothing_but_python(tmp_path, browser):
     with zipfile.ZipFile(wheel) as archive:
         names = archive.namelist()
     assert {"inkling/py.typed", "inkling/static/sw.js"} <= set(names)
+    kernels = {Path(name).name for name in names if "/compiled/" in name}
+    assert kernels == {"__init__.py", "manifest.json", *(build.file for build in BUILDS)}
     assert not [name for name in names if name.startswith(("tooling", "inkling_kernels"))]
 
     environment = Environment(tmp_path)
@@ -77,5 +82,7 @@ def test_the_wheel_needs_nothing_but_python(tmp_path, browser):
 def test_a_git_url_builds_the_page_in_a_new_clone(tmp_path, browser):
     environment = Environment(tmp_path)
     url = ROOT.as_uri().replace("file://", "git+file://localhost")  # older pips insist on a host
-    environment.run("pip", "install", f"inkling[fast] @ {url}", alone=False)
+    # Earlier versions had this extra, and their users' scripts still ask for it.
+    installed = environment.run("pip", "install", f"inkling[fast] @ {url}", alone=False)
+    assert "halide" not in installed.splitlines()[-1]
     check_the_page_and_the_command_line(environment, browser)
