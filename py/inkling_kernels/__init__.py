@@ -1,5 +1,5 @@
-"""Halide kernels for the primitives in `inkling.network.primitives`.
+"""Halide kernels that do the work of the NumPy in `inkling.network`.
 
 Every argument is a buffer, results come last, and Halide lists axes in the reverse of NumPy's
-order. Kernels are compiled without checks: `inkling.network.fast.kernels` alone calls them.
+order. Kernels are compiled without checks: `inkling.network.fast` alone calls them.
 """

@@ -19,7 +19,6 @@ pytestmark = [
 
 PYTHON = "python=3.11"
 WHICH = "from inkling.network.fast.library import find_library; print(find_library().path.name)"
-CASES = "import kernel_cases as k; assert all([k.check(name) for name in k.PRIMITIVES])"
 
 
 def packages_for(platform):
@@ -51,7 +50,7 @@ def output(*command, packages=(), separator=os.pathsep, **env):
 
 def check_build(file, *interpreter, **options):
     assert output(*interpreter, "-c", WHICH, **options) == file
-    output(*interpreter, "-c", CASES, **options)
+    output(*interpreter, "-m", "kernel_cases", **options)
 
 
 def on_x86(cpu):
