@@ -12,6 +12,8 @@ const PYODIDE = here("node_modules/pyodide");
 const POLICY = [
   "default-src 'self'",
   "script-src 'self' 'wasm-unsafe-eval'",
+  "worker-src 'self' blob:",
+  "connect-src 'self' data:",
   "style-src 'self' 'unsafe-inline'",
   "img-src 'self' blob: data:",
   "object-src 'none'",

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 from playwright.sync_api import Browser, sync_playwright
 
 from tooling.commands import BuildError, python, run, say
+from tooling.paths import CACHE
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
 FIREFOX_NAMES = (
@@ -17,6 +19,9 @@ FIREFOX_NAMES = (
     "/Applications/Firefox.app/Contents/MacOS/firefox",
     "C:/Program Files/Mozilla Firefox/firefox.exe",
 )
+GECKODRIVER = CACHE / "geckodriver"
+# Chromium finds this name on loopback, and treats it as it does any host on plain HTTP.
+INSECURE_HOST = "classroom.test"
 
 
 def _find(variable: str, names: tuple[str, ...]) -> str | None:
@@ -32,6 +37,14 @@ def firefox_path() -> str | None:
     return _find("INKLING_FIREFOX", FIREFOX_NAMES)
 
 
+def geckodriver_path() -> str | None:
+    return _find("INKLING_GECKODRIVER", ("geckodriver", str(GECKODRIVER / "bin/geckodriver")))
+
+
+def webkit_driver_path() -> str | None:
+    return _find("INKLING_WEBKIT_DRIVER", ("WebKitWebDriver",))
+
+
 def install_chromium() -> None:
     if chromium_path() or _install_from_debian("chromium"):
         return
@@ -44,17 +57,26 @@ def install_chromium() -> None:
 def install_other_browsers() -> None:
     if not firefox_path() and not _install_from_debian("firefox-esr"):
         raise BuildError("Firefox is needed: put it on PATH, or set INKLING_FIREFOX.")
+    # Debian has no geckodriver. Where there is no micromamba either, Selenium fetches Mozilla's.
+    if not geckodriver_path() and shutil.which("micromamba"):
+        say("Installing conda-forge's geckodriver")
+        place = ("--prefix", GECKODRIVER, "--channel", "conda-forge")
+        run("micromamba", "create", "--yes", *place, "geckodriver=0.37.1", quiet=True)
+    has_webkit = webkit_driver_path() and shutil.which("Xvfb")
+    needs_webkit = sys.platform == "linux" and not has_webkit
+    if needs_webkit and not _install_from_debian("webkit2gtk-driver", "xvfb"):
+        raise BuildError("WebKit is needed: put WebKitWebDriver and Xvfb on PATH.")
 
 
-def _install_from_debian(package: str) -> bool:
-    """Install a package where that takes no password: as root on Debian, as in a container."""
+def _install_from_debian(*packages: str) -> bool:
+    """Install packages where that takes no password: as root on Debian, as in a container."""
     release = Path("/etc/os-release")
     if not (release.exists() and "ID=debian" in release.read_text().split() and os.geteuid() == 0):
         return False
-    say(f"Installing Debian's {package}")
+    say(f"Installing Debian's {' and '.join(packages)}")
     env = {"DEBIAN_FRONTEND": "noninteractive"}
     run("apt-get", "update", env=env, quiet=True)
-    run("apt-get", "install", "--yes", "--no-install-recommends", package, env=env, quiet=True)
+    run("apt-get", "install", "--yes", "--no-install-recommends", *packages, env=env, quiet=True)
     return True
 
 
@@ -62,7 +84,8 @@ def _install_from_debian(package: str) -> bool:
 def chromium() -> Iterator[Browser]:
     """A headless Chromium."""
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium_path())
+        rules = f"--host-resolver-rules=MAP {INSECURE_HOST} 127.0.0.1"
+        browser = playwright.chromium.launch(executable_path=chromium_path(), args=[rules])
         try:
             yield browser
         finally:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from inkling.site import MEDIA_TYPES
+from tooling.browsers import INSECURE_HOST
 
 SUB_PATH = "some/folder"
 
@@ -32,6 +33,11 @@ class Host:
     @property
     def url(self) -> str:
         return f"http://127.0.0.1:{self._port}/{SUB_PATH}/"
+
+    @property
+    def insecure_url(self) -> str:
+        """The same site as a classroom sees it: without Web Locks or a service worker."""
+        return self.url.replace("127.0.0.1", INSECURE_HOST)
 
     def publish(self, site: Path) -> None:
         """Replace what is served."""

@@ -13,6 +13,11 @@ Stroke = Sequence[tuple[float, float]]  # points as shares of the pad, y down
 SEVEN: list[Stroke] = [[(0.3, 0.25), (0.5, 0.25), (0.7, 0.25), (0.58, 0.5), (0.45, 0.8)]]
 
 
+def in_state(test_id: str, attribute: str, values: Sequence[str]) -> str:
+    """The selector of an element whose data- attribute has one of the values."""
+    return ", ".join(f'[data-testid="{test_id}"][data-{attribute}="{value}"]' for value in values)
+
+
 class Visit:
     def __init__(self, page: Page, url: str) -> None:
         self.page = page
@@ -30,8 +35,7 @@ class Visit:
 
     def wait_for(self, test_id: str, attribute: str, *values: str) -> str | None:
         """Wait until a data- attribute has one of the values, and say which."""
-        choices = ", ".join(f'[data-testid="{test_id}"][data-{attribute}="{v}"]' for v in values)
-        self.page.wait_for_selector(choices, state="attached")
+        self.page.wait_for_selector(in_state(test_id, attribute, values), state="attached")
         return self[test_id].get_attribute(f"data-{attribute}")
 
     def load(self, *files: Path) -> Any:

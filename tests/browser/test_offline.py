@@ -48,7 +48,7 @@ def test_the_whole_job_works_with_the_server_stopped(visit, host, context, csvs)
 
 def test_the_policy_stops_requests_to_another_origin(visit, tmp_path):
     with Host(tmp_path, {"Access-Control-Allow-Origin": "*"}) as other:
-        visit.page.goto(visit.url)
+        visit.open()
         attempts = """async (url) => {
             const load = (tag) => new Promise((onload) => document.body.append(
                 Object.assign(document.createElement(tag), { src: url, onload, onerror: onload })
@@ -56,6 +56,8 @@ def test_the_policy_stops_requests_to_another_origin(visit, tmp_path):
             await Promise.allSettled([fetch(url), load("img"), load("script")]);
         }"""
         visit.page.evaluate(attempts, other.url)
+        (worker,) = visit.page.workers
+        worker.evaluate("url => Promise.allSettled([fetch(url), import(url)])", other.url)
         assert other.requests == []
 
 
@@ -82,6 +84,7 @@ def test_a_browser_without_simd_is_told_so(visit, host):
         ("pyodide.asm.wasm", None, r"pyodide\.asm\.wasm: the server answered 404"),
         ("pyodide.asm.wasm", b"<html>", "could not start Python"),
         ("pyodide.asm-*.js", None, r"could not download pyodide\.asm"),
+        ("main-*.js", None, "its script did not arrive"),
         ("python-*.bin", None, r"python-.*: the server answered 404"),
         ("numpy-*.bin", b"<html>", r"numpy-.*: it arrived damaged"),
     ],

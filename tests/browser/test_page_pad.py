@@ -1,5 +1,7 @@
 """The pad, on the starter model: mouse, touch, keys, numbers, pictures and teaching."""
 
+import time
+
 import pytest
 from page_helpers import FOUR_TWO, card, downloaded, drop, expect_state, reload, shared_visit
 from PIL import Image, ImageDraw
@@ -40,6 +42,13 @@ def has_ink(visit, x, y):
         }""",
         [x, y],
     )
+
+
+def picture_of_seven(path, paper):
+    picture = Image.new("RGB" if paper == "white" else "RGBA", (900, 900), paper)
+    ImageDraw.Draw(picture).line([(900 * x, 900 * y) for x, y in SEVEN[0]], "black", 45)
+    picture.save(path)
+    return path
 
 
 def expect_answer(visit, label):
@@ -127,10 +136,7 @@ def test_leaving_the_pad_mid_stroke_does_no_harm(blank):
     [("photo.jpg", "white", "drop"), ("clear.png", (0, 0, 0, 0), "paste")],
 )
 def test_a_picture_is_read(blank, tmp_path, name, paper, event):
-    picture = Image.new("RGB" if paper == "white" else "RGBA", (900, 900), paper)
-    ImageDraw.Draw(picture).line([(900 * x, 900 * y) for x, y in SEVEN[0]], "black", 45)
-    picture.save(tmp_path / name)
-    drop(blank, "[data-testid=pad]", tmp_path / name, "image/*", event)
+    drop(blank, "[data-testid=pad]", picture_of_seven(tmp_path / name, paper), "image/*", event)
     expect_answer(blank, "7")
 
 
@@ -138,6 +144,45 @@ def test_a_broken_picture_is_named(blank, tmp_path):
     (tmp_path / "broken.png").write_text("no picture")
     drop(blank, "[data-testid=pad]", tmp_path / "broken.png", "image/png")
     expect(blank["error"]).to_contain_text("broken.png is not a picture")
+    expect_state(blank, "prediction", "empty")
+
+
+def test_undo_brings_back_what_clear_or_a_picture_took(blank, tmp_path):
+    undo = card(blank, "Draw").get_by_role("button", name="Undo")
+    blank.draw(FOUR_TWO)
+    blank["clear"].dblclick()
+    undo.click()
+    expect_answer(blank, "42")
+
+    Image.new("RGB", (200, 200), "white").save(tmp_path / "paper.png")
+    drop(blank, "[data-testid=pad]", tmp_path / "paper.png", "image/png")
+    expect(blank["error"]).to_contain_text("No writing was found")
+    undo.click()
+    expect_answer(blank, "42")
+    expect(blank["error"]).to_be_hidden()
+
+    drop(blank, "[data-testid=pad]", picture_of_seven(tmp_path / "7.png", "white"), "image/png")
+    expect_answer(blank, "7")
+    blank["pad"].click()
+    assert not has_ink(blank, 0.05, 0.05), "a stroke takes the picture's place"
+    undo.click()
+    expect_answer(blank, "7")
+    undo.click()
+    expect_answer(blank, "42")
+
+
+def test_a_tap_on_clear_straight_after_a_quick_stroke_clears(blank):
+    devtools = blank.page.context.new_cdp_session(blank.page)
+    blank["clear"].scroll_into_view_if_needed()
+    button, pad = blank["clear"].bounding_box(), blank["pad"].bounding_box()
+    began = time.time()
+    for step in range(9):  # the time stamps make it a fling, however slow the machine
+        finger = {"x": pad["x"] + 150, "y": pad["y"] + 30 * (step + 1)}
+        kind = {0: "touchStart", 8: "touchEnd"}.get(step, "touchMove")
+        event = {"type": kind, "touchPoints": [finger], "timestamp": began + 0.008 * step}
+        devtools.send("Input.dispatchTouchEvent", event)
+    assert blank["prediction"].get_attribute("data-state") != "empty"
+    blank.page.touchscreen.tap(button["x"] + 20, button["y"] + 10)
     expect_state(blank, "prediction", "empty")
 
 

@@ -51,6 +51,17 @@ def test_a_cell_of_the_confusion_matrix_shows_its_images(bench):
     expect(images).to_have_count(int(cell.inner_text()))
 
 
+def test_escape_in_the_confusion_matrix_closes_its_cell_and_leaves_the_pad(bench):
+    review = card(bench, "Where it goes wrong")
+    label = bench.draw(SEVEN)
+    review.get_by_role("button", name="of 0 read as 0").click()
+    expect(review).to_contain_text("“0” read as “0”")
+    bench.page.keyboard.press("Escape")
+    expect(review).to_contain_text("The most confident mistakes")
+    assert bench["prediction"].get_attribute("data-label") == label
+    bench["clear"].click()
+
+
 def test_the_inside_follows_the_drawing(bench):
     inside = card(bench, "Inside the network")
     bench.draw(SEVEN)

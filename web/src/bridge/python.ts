@@ -2,6 +2,7 @@
 import { proxy, wrap, type Remote } from "comlink";
 import { whenReleased } from "../storage/locks";
 import { newId } from "../storage/records";
+import workerUrl from "../worker/main.ts?worker&url";
 import type { Requests, WorkerApi } from "./protocol";
 
 /** The request was cancelled, or went down with its worker. Nothing is left to report. */
@@ -28,6 +29,18 @@ interface Connection {
 
 type Reply<Name extends keyof Requests> = Promise<ReturnType<Requests[Name]>>;
 
+/**
+ * A worker that comes from a server has only the policy in that server's headers. One that starts
+ * from a blob inherits the page's Content-Security-Policy. The import is dynamic because Firefox
+ * takes a static one past the offline cache.
+ */
+const LAUNCHER = URL.createObjectURL(
+  new Blob(
+    [`import(${JSON.stringify(workerUrl)}).then(() => postMessage("loaded"), reportError);`],
+    { type: "text/javascript" },
+  ),
+);
+
 const pending = new Map<number, JobOptions & { reject: (error: Error) => void }>();
 let connection: Connection | undefined;
 let lastId = 0;
@@ -38,7 +51,7 @@ export function startPython(
   onCrash: (cause: string) => void,
 ): Promise<void> {
   connection?.crash("");
-  const worker = new Worker(new URL("../worker/main.ts", import.meta.url), { type: "module" });
+  const worker = new Worker(LAUNCHER, { type: "module" });
   const remote = wrap<WorkerApi>(worker);
   const lifeline = `inkling-worker-${newId()}`;
 
@@ -59,7 +72,11 @@ export function startPython(
       failToStart(new Error("Python could not be loaded: its script did not arrive or run."));
     };
     const onJobProgress = (id: number, share: number) => pending.get(id)?.onProgress?.(share);
-    remote.start(lifeline, proxy(onProgress), proxy(onJobProgress)).then(() => {
+    const loaded = new Promise((listening) => (worker.onmessage = listening));
+    const started = loaded.then(() =>
+      remote.start(lifeline, proxy(onProgress), proxy(onJobProgress)),
+    );
+    started.then(() => {
       connection = { remote, crash };
       const died = () => {
         crash("stopped unexpectedly");

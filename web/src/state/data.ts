@@ -1,12 +1,12 @@
 // The training data: reading it, correcting it and keeping it.
 import { signal } from "@preact/signals";
 import type { Corrections, DatasetView, Orientation } from "../bridge/protocol";
-import { ask, Interrupted, job, Refusal } from "../bridge/python";
+import { ask, job, Refusal } from "../bridge/python";
 import { newId, type DatasetRecord } from "../storage/records";
 import { find, forget, keep, stored } from "../storage/store";
 import { fetchSampleDigits, SAMPLE_NAME } from "./bundled";
 import { change } from "./change";
-import { dismissError, errorMessage, messageOf, report } from "./notices";
+import { dismissError, report } from "./notices";
 import { whenReady } from "./runtime";
 
 /** What the user picked. It lasts only as long as the page, and correcting it needs a re-read. */
@@ -130,7 +130,7 @@ async function read(
     if (cancelled.aborted) return;
     change(() => {
       dataState.value = "failed";
-      if (!(error instanceof Interrupted)) errorMessage.value = messageOf(error);
+      report(error, "data");
       if (error instanceof Refusal && pick) {
         refused.value = { ...pick, unlabelled: error.kind === "NoLabels" };
       }

@@ -1,11 +1,22 @@
-// What is on the pad, and the answer for it.
+// What the user does to the pad, and the answer for its ink.
 import { computed, effect, signal, untracked } from "@preact/signals";
-import type { Reading, Stroke } from "../bridge/protocol";
+import type { Reading } from "../bridge/protocol";
 import { ask, Interrupted } from "../bridge/python";
 import { change } from "./change";
+import {
+  allStrokes,
+  BLANK,
+  blank,
+  ink,
+  putInk,
+  replaceInk,
+  takeBack,
+  wetGesture,
+  type Gesture,
+} from "./ink";
 import { answering, live, liveMoment } from "./models";
-import { dismissError, report } from "./notices";
-import { decodePicture, type Picture } from "./picture";
+import { dismissError, report, withdraw } from "./notices";
+import { decodePicture } from "./picture";
 import { ready } from "./runtime";
 
 /** Strokes are in a square of this side, whatever size the pad has on screen. */
@@ -13,14 +24,7 @@ export const PAD_SIDE = 500;
 const GUESS_EVERY_MS = { idle: 100, training: 300 };
 const MOST_REQUESTS = 2;
 
-/** One press of the pen. It breaks into several strokes where it leaves the pad. */
-export type Gesture = Stroke[];
-
-export const gestures = signal<Gesture[]>([]);
-export const picture = signal<Picture>();
 export const reading = signal<Reading>();
-/** The gesture under the pen. The pad adds points to it in place. */
-export const wetGesture = signal<Gesture>();
 const pending = signal(false);
 
 export const answerState = computed(() => {
@@ -38,8 +42,7 @@ let guessTimer: ReturnType<typeof setTimeout> | undefined;
 
 export function penDown(gesture: Gesture): void {
   edit(() => {
-    if (picture.peek()) reading.value = undefined;
-    picture.value = undefined;
+    if (ink.peek().picture) reading.value = undefined;
     wetGesture.value = gesture;
   });
 }
@@ -56,25 +59,15 @@ export function penMoved(): void {
 
 export function penUp(): void {
   const gesture = wetGesture.peek();
-  if (!gesture) return;
-  edit(() => {
-    gestures.value = [...gestures.peek(), gesture];
-    wetGesture.value = undefined;
-  });
+  if (gesture) edit(() => putInk({ gestures: [...ink.peek().gestures, gesture] }));
 }
 
 export function undo(): void {
-  edit(() => {
-    if (!wetGesture.peek()) gestures.value = gestures.peek().slice(0, -1);
-    wetGesture.value = picture.value = undefined;
-  });
+  edit(takeBack);
 }
 
 export function clear(): void {
-  edit(() => {
-    gestures.value = [];
-    wetGesture.value = picture.value = undefined;
-  });
+  edit(() => putInk(BLANK));
 }
 
 export async function readPicture(file: File): Promise<void> {
@@ -88,12 +81,11 @@ export async function readPicture(file: File): Promise<void> {
     const decoded = await decodePicture(file);
     if (mine !== pictureVersion) return;
     edit(() => {
-      gestures.value = [];
-      wetGesture.value = reading.value = undefined;
-      picture.value = decoded;
+      reading.value = undefined;
+      putInk({ gestures: [], picture: decoded });
     });
   } catch (error) {
-    report(error);
+    report(error, "pad");
     change(outdate);
   }
 }
@@ -112,6 +104,7 @@ export function watchDrawing(): void {
 function edit(update: () => void): void {
   pictureVersion++;
   change(() => {
+    withdraw("pad");
     update();
     outdate();
   });
@@ -121,7 +114,7 @@ function outdate(): void {
   version++;
   clearTimeout(guessTimer);
   guessTimer = undefined;
-  pending.value = Boolean(gestures.peek().length || wetGesture.peek() || picture.peek());
+  pending.value = !blank.peek();
   if (!pending.peek()) reading.value = undefined;
   else if (!wetGesture.peek()) askForAnswer();
 }
@@ -145,9 +138,9 @@ function askForAnswer(): void {
       },
       (error: unknown) => {
         if (asked !== version || error instanceof Interrupted) return;
-        picture.value = undefined;
+        if (ink.peek().picture) replaceInk(BLANK);
         show();
-        report(error);
+        report(error, "pad");
       },
     )
     .finally(() => {
@@ -157,7 +150,7 @@ function askForAnswer(): void {
 }
 
 function request(): Promise<Reading> {
-  const image = picture.peek();
+  const image = ink.peek().picture;
   if (image) return ask("drawing.picture", image.width, image.height, image.rgba);
-  return ask("drawing.strokes", [...gestures.peek().flat(), ...(wetGesture.peek() ?? [])]);
+  return ask("drawing.strokes", allStrokes());
 }

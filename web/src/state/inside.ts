@@ -2,7 +2,8 @@
 import { effect, signal } from "@preact/signals";
 import type { Inside } from "../bridge/protocol";
 import { ask } from "../bridge/python";
-import { reading, wetGesture } from "./drawing";
+import { reading } from "./drawing";
+import { wetGesture } from "./ink";
 import { answering, live, liveMoment } from "./models";
 import { report } from "./notices";
 

@@ -4,7 +4,7 @@ import type { Overrides, Plan, SettingsForm } from "../bridge/protocol";
 import { ask } from "../bridge/python";
 import { change } from "./change";
 import { data } from "./data";
-import { errorMessage, report } from "./notices";
+import { report, withdraw } from "./notices";
 import { ready } from "./runtime";
 
 export const overrides = signal(readFragment());
@@ -55,7 +55,7 @@ function showPlan(next: Plan): void {
   const [before, now] = [problemOf(plan.peek()), problemOf(next)];
   change(() => {
     plan.value = next;
-    if (now && now !== before) errorMessage.value = now;
-    else if (!now && errorMessage.peek() === before) errorMessage.value = "";
+    if (now && now !== before) report(now, "settings");
+    else if (!now) withdraw("settings");
   });
 }

@@ -5,7 +5,7 @@ import { fetchStarterModel } from "./bundled";
 import { change } from "./change";
 import { restoreData } from "./data";
 import { restoreModel } from "./models";
-import { errorMessage, messageOf, report } from "./notices";
+import { messageOf, report, withdraw } from "./notices";
 import { restoreRun, running } from "./run";
 import { runtime } from "./runtime";
 import { removeTestFile, testStatus } from "./scoring";
@@ -17,7 +17,6 @@ const MOST_CRASHES_A_MINUTE = 5;
 let storage: Promise<void> | undefined;
 let retryIn = RETRY_MS.first;
 let retryTimer: ReturnType<typeof setTimeout> | undefined;
-let failure = "";
 let crashes: number[] = [];
 
 export function startUp(): void {
@@ -55,7 +54,7 @@ async function start(careful = false): Promise<void> {
     await restoreRun(!careful).catch(reportUnlessCrash);
     change(() => {
       runtime.value = { state: "ready" };
-      if (errorMessage.peek() === failure) errorMessage.value = "";
+      withdraw("start");
     });
     retryIn = RETRY_MS.first;
     ask("idle.warm_up").catch(report);
@@ -75,7 +74,7 @@ function reportUnlessCrash(error: unknown): void {
 function giveUp(message: string): void {
   change(() => {
     runtime.value = { state: "failed", message };
-    errorMessage.value = failure = message;
+    report(message, "start");
   });
 }
 

@@ -1,7 +1,6 @@
 import { useEffect } from "preact/hooks";
 import { readFiles } from "../state/data";
 import { readPicture } from "../state/drawing";
-import { attempt } from "../state/notices";
 import { cached } from "../state/offline";
 import { ready } from "../state/runtime";
 import { DataCard } from "./data/DataCard";
@@ -55,11 +54,11 @@ function catchStrayFiles(): void {
     const files = [...(event.dataTransfer?.files ?? [])];
     if (files.length === 0) return;
     event.preventDefault();
-    if (isPicture(files[0])) attempt(() => readPicture(files[0]));
+    if (isPicture(files[0])) void readPicture(files[0]);
     else readFiles(files);
   });
   addEventListener("paste", (event) => {
     const file = [...(event.clipboardData?.files ?? [])].find(isPicture);
-    if (file) attempt(() => readPicture(file));
+    if (file) void readPicture(file);
   });
 }

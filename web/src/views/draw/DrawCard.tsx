@@ -1,9 +1,9 @@
 import { computed } from "@preact/signals";
 import { Eraser, ImageUp, Undo2 } from "lucide-preact";
 import { useEffect } from "preact/hooks";
-import { clear, gestures, picture, readPicture, undo } from "../../state/drawing";
+import { clear, readPicture, undo } from "../../state/drawing";
+import { canUndo } from "../../state/ink";
 import { activeModel, live } from "../../state/models";
-import { attempt } from "../../state/notices";
 import { shownRun } from "../../state/run";
 import { FileButton } from "../parts/buttons";
 import { Card } from "../parts/Card";
@@ -48,21 +48,22 @@ function Tools() {
       <button
         class="button"
         title="Undo (Ctrl+Z or Backspace)"
-        disabled={gestures.value.length === 0 && !picture.value}
+        disabled={!canUndo.value}
         onClick={undo}
       >
         <Undo2 /> Undo
       </button>
-      <FileButton accept="image/*" onFiles={([file]) => attempt(() => readPicture(file))}>
+      <FileButton accept="image/*" onFiles={([file]) => void readPicture(file)}>
         <ImageUp /> Picture
       </FileButton>
     </div>
   );
 }
 
+/** The keys are the pad's while the focus is in this card, or nowhere, as it is after a stroke. */
 function onKey(event: KeyboardEvent): void {
-  const typing = "select, input:is([type=text], [type=number])";
-  if (event.target instanceof Element && event.target.matches(typing)) return;
+  const mine = "body, .draw-card :not(select, option)";
+  if (event.target instanceof Element && !event.target.matches(mine)) return;
   const shortcut = (event.ctrlKey || event.metaKey) && !event.shiftKey;
   if (event.key === "Backspace" || (shortcut && event.key === "z")) undo();
   else if (event.key === "Escape" || event.key === "Delete") clear();

@@ -1,7 +1,8 @@
 import { GraduationCap } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { Glyph } from "../../bridge/protocol";
-import { answerState, gestures, picture, reading } from "../../state/drawing";
+import { answerState, reading } from "../../state/drawing";
+import { ink } from "../../state/ink";
 import { activeModel } from "../../state/models";
 import { attempt } from "../../state/notices";
 import { teach } from "../../state/teaching";
@@ -13,7 +14,6 @@ const OUTCOMES = { taught: "Learnt, and kept for later runs.", stored: "Kept for
 /** For each digit: the image that the network sees, a bar per class, and a way to correct it. */
 export function Glyphs() {
   const { glyphs = [], classes = activeModel.value?.facts.classes ?? [] } = reading.value ?? {};
-  const ink = picture.value ?? gestures.value;
   return (
     <div class="glyphs">
       {(glyphs.length > 0 ? glyphs : [undefined]).map((glyph, index) => (
@@ -28,7 +28,7 @@ export function Glyphs() {
           </figure>
           <Bars classes={classes} glyph={glyph} />
           {glyph ? (
-            <Teach classes={classes} glyph={glyph} ink={ink} />
+            <Teach classes={classes} glyph={glyph} ink={ink.value} />
           ) : (
             <p class="keys muted">
               <kbd>Backspace</kbd> undoes a stroke and <kbd>Esc</kbd> clears the pad.

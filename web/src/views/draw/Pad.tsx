@@ -1,6 +1,7 @@
 import { effect } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { gestures, picture, reading, wetGesture } from "../../state/drawing";
+import { reading } from "../../state/drawing";
+import { blank, ink, wetGesture } from "../../state/ink";
 import { palette } from "../parts/palette";
 import { paint } from "./paint";
 import { followPen } from "./pen";
@@ -11,11 +12,10 @@ export function Pad() {
     if (canvas.current) bringToLife(canvas.current);
   }, []);
 
-  const blank = gestures.value.length === 0 && !wetGesture.value && !picture.value;
   return (
     <div class="pad">
       <canvas ref={canvas} data-testid="pad" role="img" aria-label="Drawing pad" />
-      {blank && (
+      {blank.value && (
         <p>
           <b>Draw here</b>
           one digit or several, or drop a picture
@@ -38,7 +38,7 @@ function bringToLife(canvas: HTMLCanvasElement): void {
   new ResizeObserver(repaint).observe(canvas);
   addEventListener("resize", repaint); // zooming changes the pixel ratio alone
   effect(() => {
-    void [gestures.value, wetGesture.value, picture.value, reading.value, palette.value];
+    void [ink.value, wetGesture.value, reading.value, palette.value];
     repaint();
   });
 }

@@ -1,6 +1,7 @@
 // The pad's picture. It is for the eye alone: Python reads the stroke points, not these pixels.
 import type { Glyph, Stroke } from "../../bridge/protocol";
-import { gestures, PAD_SIDE, picture, reading, wetGesture } from "../../state/drawing";
+import { PAD_SIDE, reading } from "../../state/drawing";
+import { allStrokes, ink } from "../../state/ink";
 import { palette } from "../parts/palette";
 
 const PEN_WIDTH = 15;
@@ -14,7 +15,7 @@ export function paint(canvas: HTMLCanvasElement): void {
   context.setTransform(side / PAD_SIDE, 0, 0, side / PAD_SIDE, 0, 0);
   context.clearRect(0, 0, PAD_SIDE, PAD_SIDE);
 
-  const shown = picture.peek();
+  const shown = ink.peek().picture;
   let scale = 1;
   if (shown) {
     scale = PAD_SIDE / Math.max(shown.width, shown.height);
@@ -28,9 +29,7 @@ export function paint(canvas: HTMLCanvasElement): void {
   context.lineCap = context.lineJoin = "round";
   context.lineWidth = PEN_WIDTH;
   context.strokeStyle = context.fillStyle = palette.peek().ink;
-  for (const stroke of [...gestures.peek().flat(), ...(wetGesture.peek() ?? [])]) {
-    paintStroke(context, stroke);
-  }
+  for (const stroke of allStrokes()) paintStroke(context, stroke);
   const glyphs = reading.peek()?.glyphs ?? [];
   if (glyphs.length > 1) for (const glyph of glyphs) paintBox(context, glyph, scale);
 }

@@ -1,6 +1,7 @@
 // From pointer events to strokes. One pointer draws at a time.
 import type { Point } from "../../bridge/protocol";
-import { PAD_SIDE, penDown, penMoved, penUp, wetGesture } from "../../state/drawing";
+import { PAD_SIDE, penDown, penMoved, penUp } from "../../state/drawing";
+import { wetGesture } from "../../state/ink";
 
 /** A stroke may graze the edge by this much and stay whole. */
 const MARGIN = 0.02 * PAD_SIDE;
@@ -43,7 +44,7 @@ export function followPen(canvas: HTMLCanvasElement, onInk: () => void): void {
     outside = false;
     // A script's events have no real pointer to capture.
     if (event.isTrusted) canvas.setPointerCapture(pointer);
-    // The keys for undo and clear don't work while a field has the focus.
+    // The keys for undo and clear go to whatever has the focus.
     if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
     penDown([[locate(event)]]);
   });
@@ -61,6 +62,8 @@ export function followPen(canvas: HTMLCanvasElement, onInk: () => void): void {
   canvas.addEventListener("pointerup", lift);
   canvas.addEventListener("pointercancel", lift);
   canvas.addEventListener("lostpointercapture", lift);
+  // Otherwise the browser takes a quick stroke for a fling, and the next tap for stopping it.
+  canvas.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
 }
 

@@ -9,7 +9,7 @@ export function CopyLink({ href, label }: { href: string; label: string }) {
   const [copied, setCopied] = useState(false);
   const copy = async () => {
     try {
-      await navigator.clipboard.writeText(href);
+      await copyText(href);
       setCopied(true);
       setTimeout(() => setCopied(false), CONFIRMATION_MS);
     } catch {
@@ -23,4 +23,15 @@ export function CopyLink({ href, label }: { href: string; label: string }) {
       onClick={() => void copy()}
     />
   );
+}
+
+async function copyText(text: string): Promise<void> {
+  if (isSecureContext) return navigator.clipboard.writeText(text);
+  // Over plain HTTP there is only the older way, which copies what is selected.
+  const selected = document.body.appendChild(document.createElement("span"));
+  selected.textContent = text;
+  getSelection()?.selectAllChildren(selected);
+  const done = document.execCommand("copy");
+  selected.remove();
+  if (!done) throw new Error("Not copied.");
 }

@@ -59,7 +59,7 @@ function Reviewed({ review, source }: { review: Review; source: ReviewSource }) 
 
   const { rows, right, accuracy, classes, class_count, mistakes } = review;
   return (
-    <div class="review">
+    <div class="review" onKeyDown={({ key }) => key === "Escape" && setCell(undefined)}>
       <div class="stack">
         <h4>
           Confusion matrix{" "}
