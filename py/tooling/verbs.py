@@ -104,6 +104,7 @@ def _test(options: argparse.Namespace) -> None:
         browsers.install_other_browsers()
     build_dist()
     checks.lint_and_types()
+    checks.typescript_tests()
     python("pytest", *(["--full"] if options.full else []), *options.extra)
 
 

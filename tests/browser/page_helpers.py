@@ -12,6 +12,7 @@ from tooling.visit import Visit
 
 BRIEF = {"layers": "dense32", "epochs": 2, "augment": 0, "pen": 0, "validation": 0.05}
 ENDLESS = BRIEF | {"epochs": 1000, "batch": 2, "rate": 0.001}
+STOPPABLE = BRIEF | {"epochs": 8, "batch": 1, "rate": 0.001}  # on 2,000 rows, two seconds or so
 
 FOUR_TWO = [
     [(0.3, 0.3), (0.15, 0.55), (0.42, 0.55)],
@@ -26,7 +27,7 @@ def shared_visit(browser, host, **options):
     with browser.new_context(**{"viewport": {"width": 1440, "height": 1000}} | options) as context:
         context.set_default_timeout(60_000)
         visit, thrown = Visit(context.new_page(), host.url), []
-        visit.page.on("pageerror", lambda error: thrown.append(error))
+        context.on("weberror", lambda thrown_in_a_tab: thrown.append(thrown_in_a_tab.error))
         yield visit.open()
         assert not thrown
 
@@ -59,6 +60,50 @@ def wait_for_samples(visit, count=0):
 
 def card(visit, title):
     return visit.page.get_by_role("region", name=title, exact=True)
+
+
+def delete(visit, what):
+    visit.page.get_by_role("button", name=f"Delete {what}").last.click()
+
+
+def undo_deleting(visit):
+    visit.page.get_by_role("button", name="Undo deleting").last.click()
+
+
+def model_names(visit):
+    """The newest first."""
+    fields = card(visit, "Models").get_by_role("textbox")
+    return fields.evaluate_all("fields => fields.map((field) => field.value)")
+
+
+def rename(visit, old, new):
+    card(visit, "Models").get_by_label(f"Rename {old}").fill(new)
+    visit.page.keyboard.press("Enter")
+
+
+def teach(visit, label):
+    """Label the glyph on the pad, and wait until the pad answers with it."""
+    visit.page.get_by_label("That was a").select_option(label)
+    visit.page.get_by_role("button", name="Teach it").click()
+    expect_answer(visit, label)
+    expect(card(visit, "Draw")).to_contain_text("Remembered")
+
+
+def expect_answer(visit, label):
+    expect(visit["prediction"]).to_have_attribute("data-label", label)
+    visit.wait_for("prediction", "state", "sure", "unsure")
+    assert visit["prediction"].get_attribute("data-label") == label
+
+
+def start_and_stop(visit):
+    visit["train"].click()
+    wait_for_samples(visit)
+    visit["stop"].click()
+    expect_state(visit, "run", "stopped")
+
+
+def another_tab(visit, **settings):
+    return Visit(visit.page.context.new_page(), visit.url).open(**settings)
 
 
 def model_bytes(visit):

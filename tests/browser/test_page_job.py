@@ -9,18 +9,21 @@ from page_helpers import (
     ENDLESS,
     card,
     choose,
+    delete,
     downloaded,
     drop,
     expect_state,
     model_bytes,
     result,
     shared_visit,
+    undo_deleting,
     wait_for_samples,
     write_csv,
 )
 from playwright.sync_api import expect
 
 from inkling.models import modelfile
+from inkling.models.accuracy import Accuracy
 from tooling.visit import SEVEN
 
 CONTRACT = [
@@ -63,7 +66,7 @@ def test_from_a_first_visit_to_a_digit_and_a_submission(visit, host, csvs, digit
     }
     run = visit.train()
     assert run["accuracy"] > 0.9
-    assert run["samples"] == 3 * 4750
+    assert run["samples"] > 3 * 4750, "generated rows come on top"
     expect(visit["run"]).to_contain_text("Pen styles on")
     expect(card(visit, "Draw")).to_contain_text("Answering: Run 1")
     assert visit.draw(SEVEN) == "7"
@@ -122,12 +125,13 @@ def test_a_run_answers_while_it_trains_and_stop_keeps_its_model(trained):
 
 
 def test_train_without_data_says_so(trained):
-    delete = card(trained, "Kept in this browser").get_by_role("button", name="delete train.csv")
-    delete.click()
-    delete.click()
+    delete(trained, "train.csv")
     expect_state(trained, "dataset", "empty")
     trained["train"].click()
     expect(trained["error"]).to_contain_text("no data to train on")
+    undo_deleting(trained)
+    expect_state(trained, "dataset", "ready")
+    expect(trained["error"]).to_be_hidden()
 
 
 @pytest.mark.parametrize(
@@ -219,7 +223,7 @@ def test_a_labelled_test_file_gets_its_accuracy_and_report(trained, csvs):
     trained["test-file"].set_input_files(csvs.holdout)
     report = downloaded(trained, predict.get_by_role("button", name="report.csv")).splitlines()
     right = sum(row.split(",")[1] == row.split(",")[2] for row in report[1:])
-    expect(predict).to_contain_text(f"{right / 500:.2%} right")
+    expect(predict).to_contain_text(f"{Accuracy(right / 500, 500).text} right")
     expect(predict).not_to_contain_text("trained on")
     predict.get_by_role("button", name="Later rows").click()
     expect(predict.get_by_role("row").last).to_contain_text("/200")

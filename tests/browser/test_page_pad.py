@@ -3,7 +3,7 @@
 import time
 
 import pytest
-from page_helpers import FOUR_TWO, card, downloaded, drop, expect_state, reload, shared_visit
+from page_helpers import FOUR_TWO, card, drop, expect_answer, expect_state, shared_visit
 from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
@@ -49,11 +49,6 @@ def picture_of_seven(path, paper):
     ImageDraw.Draw(picture).line([(900 * x, 900 * y) for x, y in SEVEN[0]], "black", 45)
     picture.save(path)
     return path
-
-
-def expect_answer(visit, label):
-    visit.wait_for("prediction", "state", "sure", "unsure")
-    expect(visit["prediction"]).to_have_attribute("data-label", label)
 
 
 def test_a_first_visitor_draws_on_the_starter_model(blank):
@@ -184,21 +179,3 @@ def test_a_tap_on_clear_straight_after_a_quick_stroke_clears(blank):
     assert blank["prediction"].get_attribute("data-state") != "empty"
     blank.page.touchscreen.tap(button["x"] + 20, button["y"] + 10)
     expect_state(blank, "prediction", "empty")
-
-
-def test_a_taught_drawing_is_learnt_kept_downloaded_and_deleted(blank):
-    page = blank.page
-    blank.draw(SEVEN)
-    page.get_by_label("That was a").select_option("1")
-    page.get_by_role("button", name="Teach it").click()
-    expect_answer(blank, "1")
-
-    reload(blank)
-    assert blank.draw(SEVEN) == "1"
-    header, row = downloaded(blank, page.get_by_text("Drawings as train.csv")).splitlines()
-    assert header.startswith("label,pixel0,")
-    assert (row[:2], row.count(",")) == ("1,", 784)
-
-    page.get_by_role("button", name="Delete this drawing of 1").click()
-    expect(card(blank, "Kept in this browser")).to_contain_text("0 drawings")
-    expect_answer(blank, "7")

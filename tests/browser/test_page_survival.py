@@ -16,18 +16,9 @@ from page_helpers import (
     wait_for_samples,
 )
 from playwright.sync_api import expect
+from stored_records import wait_for_checkpoints
 
-from tooling.visit import SEVEN, Visit
-
-CHECKPOINTED_SAMPLES = """() => new Promise((resolve) => {
-    indexedDB.open("inkling").onsuccess = ({ target: { result: database } }) => {
-        database.transaction("runs").objectStore("runs").getAll().onsuccess = ({ target }) => {
-            database.close();
-            const run = target.result.find((run) => run.resume?.checkpoint);
-            resolve(run?.progress.samples ?? 0);
-        };
-    };
-})"""
+from tooling.visit import SEVEN
 
 REFUSALS = {
     "full": """IDBObjectStore.prototype.put = () => {
@@ -39,14 +30,6 @@ REFUSALS = {
         });
     }""",
 }
-
-
-def wait_for_checkpoint(visit, beyond=0):
-    for _ in range(300):
-        if (samples := visit.page.evaluate(CHECKPOINTED_SAMPLES)) > beyond:
-            return samples
-        visit.page.wait_for_timeout(200)
-    raise AssertionError("No checkpoint was stored.")
 
 
 def test_a_broken_run_ends_with_the_weights_of_an_unbroken_one(visit, csvs):
@@ -84,7 +67,7 @@ def test_a_worker_that_dies_or_runs_out_of_memory_is_restarted(visit, csvs):
     visit.train()
     choose(visit, **ENDLESS)
     visit["train"].click()
-    saved = wait_for_checkpoint(visit)
+    [saved] = wait_for_checkpoints(visit)
 
     visit.page.workers[0].evaluate("setTimeout(close)")
     expect(visit["error"]).to_contain_text("stopped unexpectedly")
@@ -116,24 +99,15 @@ def test_without_storage_training_and_download_still_work(visit, csvs, refusal):
     expect(visit["error"]).to_be_hidden()
 
 
-def test_two_tabs_share_models_but_not_runs(visit, context, host, csvs):
+def test_a_run_goes_on_answering_after_its_own_tab_is_reloaded(visit, csvs):
     visit.open(**ENDLESS).load(csvs.train)
     visit["train"].click()
-    other = Visit(context.new_page(), host.url).open(**BRIEF)
-    expect_state(other, "run", "idle")
-    other.load(csvs.holdout)
-    other.train()
-    expect(card(visit, "Models").get_by_label("Answer with Run 2")).to_be_visible()
-
-    # The first tab is closed mid-run, and the next visit takes its run over, with its data.
-    saved = wait_for_checkpoint(visit)
-    visit.page.close()
-    reload(other)
-    expect_state(other, "run", "stopped")
-    expect(card(other, "Models").get_by_label("Answer with Run")).to_have_count(2)
-    assert result(other)["samples"] >= saved
-    other["resume"].click()
-    wait_for_samples(other, result(other)["samples"])
+    [saved] = wait_for_checkpoints(visit)
+    reload(visit)
+    expect_state(visit, "run", "stopped")
+    assert result(visit)["samples"] >= saved
+    expect(card(visit, "Draw")).to_contain_text("Answering: Run 1")
+    expect(visit["run"]).to_contain_text("100 rows, 95% interval")
 
 
 def test_buttons_pressed_in_quick_random_order_leave_the_page_working(visit, csvs):
@@ -164,6 +138,15 @@ def test_buttons_pressed_in_quick_random_order_leave_the_page_working(visit, csv
     card(visit, "Models").get_by_label("Answer with Run 1 ·").click()
     assert model_bytes(visit) == kept
     assert not thrown
+
+
+@pytest.mark.parametrize("language", ["C", "en-US@posix"])
+def test_an_invalid_locale_does_not_stop_the_page(visit, host, language):
+    visit.page.add_init_script(
+        f"Object.defineProperty(Navigator.prototype, 'language', {{ get: () => '{language}' }})"
+    )
+    visit.page.goto(host.url)
+    expect(visit["pad"]).to_be_visible()
 
 
 def test_a_browser_without_webassembly_is_told_so(visit, host):

@@ -7,8 +7,10 @@ from page_helpers import (
     FOUR_TWO,
     card,
     choose,
+    delete,
     expect_state,
     model_bytes,
+    model_names,
     same_weights,
     shared_visit,
 )
@@ -39,7 +41,7 @@ def violations(page):
 
 def test_a_cell_of_the_confusion_matrix_shows_its_images(bench):
     review = card(bench, "Where it goes wrong")
-    expect(review).to_contain_text("of 100 validation rows")
+    expect(review).to_contain_text("rows that it was not trained on (100 rows")
     cells = review.get_by_role("table").get_by_role("button")
     assert sum(map(int, cells.all_inner_texts())) == 100
     misses = sum(map(int, review.locator("button.miss").all_inner_texts()))
@@ -67,7 +69,7 @@ def test_the_inside_follows_the_drawing(bench):
     bench.draw(SEVEN)
     inside.scroll_into_view_if_needed()
     expect(inside.get_by_label("The first layer's weights").locator("canvas")).to_have_count(4)
-    expect(inside.get_by_label("Activations of")).to_have_count(3)
+    expect(inside.get_by_label("Activations of")).to_have_count(4)
     expect(inside.get_by_label("For the answer")).to_be_visible()
     bench.page.keyboard.press("Escape")
     expect(inside.get_by_label("Activations of")).to_have_count(0)
@@ -86,6 +88,24 @@ def test_the_layer_editor_writes_the_setting_and_explains_what_cannot_be(bench):
     expect(layers).to_contain_text("the limit is")
     layers.get_by_role("button", name="Move layer 2, Dense up").click()
     expect(layers).to_contain_text("comes after a dense layer")
+
+
+def test_the_layer_editor_loses_neither_the_design_nor_a_number_being_typed(bench):
+    layers = card(bench, "Layers")
+    choose(bench, layers="conv4x5-drop20-dense10")
+    percent = layers.get_by_label("percent in layer 2")
+    percent.fill("")
+    percent.press_sequentially("100")
+    expect(layers.get_by_role("status")).to_contain_text("drop")
+    assert bench.page.url.endswith("#layers=conv4x5-drop100-dense10")
+    expect(layers.get_by_label("filters in layer 1")).to_have_value("4")
+
+    # A tap on an iPad's button leaves the focus in the field, and so fires no change event.
+    percent.fill("")
+    percent.press_sequentially("35")
+    layers.get_by_role("button", name="Add Dense").evaluate("button => button.click()")
+    assert "#layers=conv4x5-drop35-dense10-dense" in bench.page.url
+    expect(bench["error"]).to_be_hidden()
 
 
 def test_a_past_runs_link_reproduces_it(bench):
@@ -114,10 +134,8 @@ def test_models_are_renamed_switched_imported_and_deleted(bench, tmp_path):
     expect(bench["error"]).to_contain_text("damaged")
     onnx.checker.check_model(onnx.load_from_string(bench.download("download-onnx").read_bytes()))
 
-    delete = models.get_by_role("button", name="delete the model brought")
-    delete.click()
-    delete.click()
-    expect(delete).to_have_count(0)
+    delete(bench, "the model brought")
+    assert "brought" not in model_names(bench)
     expect(draw).to_contain_text("Answering: Starter model")
 
 
@@ -153,7 +171,8 @@ def test_axe_finds_nothing_on_a_full_page(bench, csvs, scheme):
     bench["clear"].click()
     bench.draw(FOUR_TWO)
     page.get_by_role("button", name="Teach it").first.click()
-    expect(card(bench, "Draw")).to_contain_text("Learnt")
+    expect(card(bench, "Draw")).to_contain_text("Remembered")
+    delete(bench, "run")
     expect(page.get_by_role("button", name="report.csv")).to_be_visible()
     bench["train-file"].set_input_files(csvs.test)
     expect_state(bench, "dataset", "failed")

@@ -2,23 +2,30 @@
 
 import io
 import json
-import re
-from importlib import import_module
-from pathlib import Path
 
 import numpy as np
 import pytest
+from ink_samples import DIGITS, model, written
 from toy_data import toy_dataset
 
+from inkling.data.dataset import Dataset
 from inkling.data.writing import training_csv
 from inkling.models import modelfile
 from inkling.page import bridge as bridge_module
 from inkling.page.bridge import Bridge
 from inkling.page.files import open_upload
+from tooling.commands import run
+from tooling.paths import WEB
 
 UPRIGHT = {"dark_on_light": False, "transposed": False}
 SMALL_RUN = {"layers": "dense16", "epochs": "6", "batch": "16", "augment": "0", "validation": "0.1"}
+LOADED = {"orientation": UPRIGHT}
+POLE = [[[250, 100], [250, 400]]]
 DASH = [[[100, 250], [400, 250]]]
+
+
+class Blob(bytes):
+    pass
 
 
 class Upload:
@@ -33,7 +40,8 @@ class Upload:
 
 class Page:
     def __init__(self):
-        self.bridge = Bridge(lambda file, piece: (file or b"") + piece)
+        self.bridge = Bridge(lambda file, piece: Blob((file or b"") + piece))
+        self.calls = []
 
     def outcome(self, name, *arguments):
         reply = self.bridge.start(1, name, arguments)
@@ -44,8 +52,7 @@ class Page:
     def ask(self, name, *arguments):
         reply = self.outcome(name, *arguments)
         assert reply["state"] == "done", reply
-        # A NumPy value could not cross to JavaScript.
-        json.dumps(reply, default=bytes.hex)
+        self.calls.append((name, arguments, reply["result"]))
         return reply["result"]
 
     def load(self, dataset):
@@ -53,12 +60,25 @@ class Page:
         self.ask("data.activate", "data")
         return file
 
-    def train(self, drawings=()):
-        self.ask("runs.begin", {"orientation": UPRIGHT}, SMALL_RUN, drawings)
-        trained = self.ask("runs.train", "model")
-        self.ask("models.activate", "model")
-        self.ask("runs.end")
+    def train(self, with_drawings=True, **settings):
+        self.ask("runs.begin", "run", LOADED, SMALL_RUN | settings, with_drawings)
+        self.ask("runs.train", "run")
+        trained = self.ask("runs.model", "run")
+        self.ask("models.activate")
+        self.ask("runs.end", "run")
         return trained
+
+    def teach(self, key, label, strokes=DASH):
+        [glyph] = self.ask("drawing.strokes", None, strokes)["glyphs"]
+        image = glyph["image"]
+        drawing = {"id": key, "label": label, "side": image["width"], "pixels": image["pixels"]}
+        replaced = self.ask("lessons.replaced_by", drawing)
+        self.ask("lessons.update", [drawing], replaced)
+        return replaced
+
+    def answer(self, strokes=DASH, run=None):
+        [glyph] = self.ask("drawing.strokes", run, strokes)["glyphs"]
+        return glyph["label"], glyph["remembered"]
 
 
 @pytest.fixture
@@ -74,12 +94,74 @@ def weights(file):
     }
 
 
-def test_every_request_in_the_protocol_has_its_function():
-    protocol = Path(__file__).parents[2] / "web/src/bridge/protocol.ts"
-    requests = re.findall(r'^  "(\w+)\.(\w+)":', protocol.read_text("utf-8"), re.MULTILINE)
-    assert len(requests) > 20
-    for module, function in requests:
-        assert callable(getattr(import_module(f"inkling.page.{module}"), function))
+def typescript(value):
+    """A value as Pyodide hands it over. A NumPy value could not cross at all."""
+    if isinstance(value, Upload | bytes):
+        return {Upload: 'new File([], "")', Blob: "new Blob()"}.get(type(value), "new Uint8Array()")
+    if type(value) is dict:
+        return "{" + ",".join(f"{json.dumps(k)}:{typescript(v)}" for k, v in value.items()) + "}"
+    if type(value) in (list, tuple):
+        return "[" + ",".join(map(typescript, value)) + "]"
+    assert type(value) in (type(None), bool, int, float, str), type(value)
+    return "undefined" if value is None else json.dumps(value)
+
+
+def ask_everything(page):
+    page.ask("idle.warm_up")
+    page.ask("planning.form")
+    for overrides in ({}, {"layers": "conv4x99", "batch": "0"}):
+        page.ask("planning.preview", overrides)
+    page.ask("data.load", "kept", Upload(page.load(toy_dataset())))
+    page.ask("data.view", "kept", UPRIGHT)
+    page.ask("runs.begin", "other", LOADED, SMALL_RUN, False)
+    page.ask("runs.progress", "other")
+    page.ask("runs.model", "other")
+    page.ask("runs.resume", "other", LOADED, Upload(page.ask("runs.checkpoint", "other")["file"]))
+    page.train(validation="0")
+    page.ask("models.load", Upload(page.train()["file"]))
+    page.ask("models.onnx")
+
+    page.teach("first", "a")
+    page.teach("second", "b")
+    page.ask("lessons.learn", Upload(b""))
+    page.ask("lessons.as_csv", 12)
+    picture = np.full((40, 40, 4), 255, np.uint8)
+    picture[10:30, 18:22, :3] = 0
+    page.ask("drawing.picture", None, 40, 40, picture.tobytes())
+    for image in (None, bytes(144)):
+        page.ask("drawing.inside", None, image)
+
+    page.ask("scoring.validation", UPRIGHT)
+    page.ask("scoring.cell", "validation", 0, 0)
+    page.ask("scoring.test", "bare", [Upload(npy(toy_dataset().images), "test.npy")], {})
+    page.ask("scoring.test", "labelled", [Upload(training_csv(toy_dataset()))], {})
+    page.ask("scoring.report", 0, 3)
+    for name in ("report_csv", "submission_csv", "forget_test"):
+        page.ask(f"scoring.{name}")
+
+
+def npy(array):
+    file = io.BytesIO()
+    np.save(file, array)
+    return file.getvalue()
+
+
+def test_pythons_replies_have_the_types_that_the_page_declares(page, tmp_path):
+    """The compiler refuses a missing, extra or mistyped field, and a request left untried."""
+    ask_everything(page)
+    calls = {}
+    for name, arguments, reply in page.calls:
+        calls.setdefault(name, []).append((arguments, reply))
+    (tmp_path / "protocol.ts").write_bytes((WEB / "src/bridge/protocol.ts").read_bytes())
+    (tmp_path / "calls.ts").write_text(
+        'import type { Requests } from "./protocol";\n'
+        "type Call<Request extends Requests[keyof Requests]> ="
+        " [Parameters<Request>, ReturnType<Request>];\n"
+        "export const calls: { [Name in keyof Requests]: Call<Requests[Name]>[] } = "
+        + typescript(calls).replace("]],", "]],\n")
+    )
+    compiler = WEB / "node_modules/typescript/bin/tsc"
+    run("node", compiler, "--strict", "--noEmit", "--skipLibCheck", "calls.ts", cwd=tmp_path)
 
 
 def test_an_upload_reads_and_seeks_like_a_file():
@@ -122,19 +204,33 @@ def test_a_bug_becomes_a_message_without_a_traceback(page):
 def test_a_cancelled_run_resumes_in_another_worker_to_the_same_weights(page, monkeypatch):
     unbroken = page.train()
     monkeypatch.setattr(bridge_module, "SLICE_SECONDS", 0)
-    page.ask("runs.begin", {"orientation": UPRIGHT}, SMALL_RUN, [])
-    page.bridge.start(2, "runs.train", ["model"])
-    while page.ask("runs.progress")["samples"] < 500:
-        page.bridge.advance(2)
+    page.ask("runs.begin", "run", LOADED, SMALL_RUN, True)
+    page.bridge.start(2, "runs.train", ["run"])
+    while page.ask("runs.progress", "run")["samples"] < 500:
+        assert page.bridge.advance(2)["state"] == "working"
     page.bridge.cancel(2)
     assert page.bridge.advance(2) == {"state": "cancelled"}
-    checkpoint = Upload(page.ask("runs.checkpoint")["file"])
+    checkpoint = Upload(page.ask("runs.checkpoint", "run")["file"])
 
     other, data = Page(), {"orientation": UPRIGHT, "file": Upload(page.load(toy_dataset()))}
-    other.ask("runs.resume", data, checkpoint)
-    assert other.ask("runs.model_so_far", "model")["facts"]["classes"] == ("a", "b", "c")
-    other.ask("runs.resume", data, checkpoint)
-    assert weights(other.ask("runs.train", "model")["file"]) == weights(unbroken["file"])
+    other.ask("runs.resume", "run", data, checkpoint)
+    so_far = other.ask("runs.model", "run")
+    assert so_far["progress"]["measured"] == so_far["facts"]["measured"] is not None
+    other.ask("runs.resume", "run", data, checkpoint)
+    other.ask("runs.train", "run")
+    assert weights(other.ask("runs.model", "run")["file"]) == weights(unbroken["file"])
+
+
+def test_two_runs_go_on_side_by_side(page, monkeypatch):
+    alone = [weights(page.train(seed=seed)["file"]) for seed in "12"]
+    monkeypatch.setattr(bridge_module, "SLICE_SECONDS", 0)
+    for seed in "12":
+        page.ask("runs.begin", seed, LOADED, SMALL_RUN | {"seed": seed}, True)
+        page.bridge.start(10 + int(seed), "runs.train", [seed])
+    for _ in range(1000):
+        states = {page.bridge.advance(job)["state"] for job in (11, 12)}
+    assert "working" not in states
+    assert [weights(page.ask("runs.model", seed)["file"]) for seed in "12"] == alone
 
 
 def test_the_preview_names_each_bad_setting_and_plans_with_the_rest(page):
@@ -167,22 +263,52 @@ def test_a_test_file_says_how_many_rows_were_trained_on(page):
     assert [row["seen"] for row in page.ask("scoring.report", 298, 398)] == [299, 300]
 
 
-def test_a_lesson_is_learnt_and_taken_back(page):
+def test_a_lesson_replaces_the_one_before_and_ends_with_its_drawing(page):
     page.train()
-    [glyph] = page.ask("drawing.strokes", DASH)["glyphs"]
-    label = "a" if glyph["label"] != "a" else "b"
-    drawing = {"label": label, "side": 12, "pixels": glyph["image"]["pixels"]}
-    assert page.ask("drawing.inside", drawing["pixels"])["layers"][-1]["name"] == "output"
+    untaught = page.answer()
+    assert page.teach("pole", "c", POLE) == []
+    assert page.teach("first", "a") == []
+    assert page.teach("second", "b") == ["first"]
+    assert page.teach("third", "b") == ["second"]
+    assert page.answer() == ("b", True)
+    page.ask("lessons.update", [], ["third"])
+    assert (page.answer(), page.answer(POLE)) == (untaught, ("c", True))
 
-    page.ask("drawing.lessons", [drawing])
-    assert page.ask("drawing.strokes", DASH)["label"] == label
-    page.ask("drawing.lessons", [])
-    assert page.ask("drawing.strokes", DASH)["label"] == glyph["label"]
 
-
-def test_only_drawings_of_the_datas_size_join_a_run(page):
-    fitting = {"label": "a", "side": 12, "pixels": bytes(range(144))}
-    too_small = {"label": "a", "side": 8, "pixels": bytes(64)}
+def test_drawings_of_the_datas_size_join_a_run_in_one_order_unless_left_out(page):
     plain = weights(page.train()["file"])
-    assert weights(page.train([too_small])["file"]) == plain
-    assert weights(page.train([too_small, fitting])["file"]) != plain
+    page.ask("lessons.update", [{"id": "0", "label": "a", "side": 8, "pixels": bytes(64)}], [])
+    assert weights(page.train()["file"]) == plain
+
+    first, second = (
+        {"id": key, "label": key, "side": 12, "pixels": bytes(range(start, start + 144))}
+        for key, start in (("a", 0), ("b", 50))
+    )
+    page.ask("lessons.update", [first, second], [])
+    joined = page.train()
+    assert joined["progress"]["drawings"] == 2
+    assert weights(page.train(with_drawings=False)["file"]) == plain != weights(joined["file"])
+    page.ask("lessons.update", [], ["a"])
+    page.ask("lessons.update", [first], [])
+    assert weights(page.train()["file"]) == weights(joined["file"])
+
+
+def test_learning_drawings_takes_the_models_own_data_or_digits_that_it_knows(page):
+    images, labels = written()
+    digits = Upload(training_csv(Dataset(images, labels, DIGITS)))
+    page.train()
+    page.teach("dash", "b")
+    assert page.ask("lessons.learn", digits)["facts"]["classes"] == ("a", "b", "c")
+    page.load(toy_dataset(seed=5))
+    assert "needs its own data" in page.outcome("lessons.learn", digits)["message"]
+
+    # These classes have the digits' names, and mean other things.
+    page.load(Dataset(images[:, ::-1], (labels + 5) % 10, DIGITS))
+    page.train()
+    page.teach("pole", "3", POLE)
+    page.ask("data.activate", None)
+    assert "needs its own data" in page.outcome("lessons.learn", digits)["message"]
+
+    page.ask("models.load", Upload(modelfile.to_bytes(model())))
+    page.ask("models.activate")
+    assert modelfile.from_bytes(page.ask("lessons.learn", digits)["file"]).drawings == 1

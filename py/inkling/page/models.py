@@ -7,21 +7,20 @@ from inkling.page.files import Blob, Upload, read_whole
 from inkling.page.session import Reply, Session
 
 
-def load(session: Session, key: str, file: Upload) -> Reply:
+def load(session: Session, file: Upload) -> Reply:
     archive.check_size(file.size)
-    model = session.staged_models[key] = modelfile.from_bytes(read_whole(file))
+    model = session.staged_model = modelfile.from_bytes(read_whole(file))
     return _facts(model)
 
 
-def stage(session: Session, key: str, model: Model) -> Reply:
+def stage(session: Session, model: Model) -> Reply:
     """Stage a model that was made here, and give its file."""
-    session.staged_models[key] = model
+    session.staged_model = model
     return {"facts": _facts(model), "file": session.blob([modelfile.to_bytes(model)])}
 
 
-def activate(session: Session, key: str) -> None:
-    session.model = session.staged_models.pop(key)
-    session.run_answers = False
+def activate(session: Session) -> None:
+    session.model = session.staged_model
 
 
 def onnx(session: Session) -> Blob:

@@ -1,16 +1,14 @@
-"""Requests about the one run that is under way."""
+"""Requests about runs, each under the page's id for it. Only the page knows a run's state."""
 
 import gc
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from inkling.data import stored
 from inkling.data.dataset import Dataset
-from inkling.errors import InklingError
 from inkling.models.history import as_columns
-from inkling.page import models
+from inkling.page import lessons, models
 from inkling.page.accuracies import measured
-from inkling.page.drawing import as_dataset
 from inkling.page.files import Upload, open_upload, read_whole
 from inkling.page.planning import as_text
 from inkling.page.session import Reply, Session
@@ -21,28 +19,29 @@ from inkling.training import Run, checkpoints
 
 def begin(
     session: Session,
+    key: str,
     data: Mapping[str, Any],
     overrides: Mapping[str, str],
-    drawings: Sequence[Mapping[str, Any]],
+    with_drawings: bool,
 ) -> Reply:
     dataset = _dataset(session, data)
-    fitting = [drawing for drawing in drawings if drawing["side"] == dataset.side]
-    return _adopt(
-        session, Run(dataset, resolve(overrides), as_dataset(fitting) if fitting else None)
-    )
+    drawings = lessons.as_dataset(session, dataset.side) if with_drawings else None
+    session.runs[key] = Run(dataset, resolve(overrides), drawings)
+    return progress(session, key)
 
 
-def resume(session: Session, data: Mapping[str, Any], checkpoint: Upload) -> Reply:
-    return _adopt(session, checkpoints.resume(read_whole(checkpoint), _dataset(session, data)))
+def resume(session: Session, key: str, data: Mapping[str, Any], checkpoint: Upload) -> Reply:
+    session.runs[key] = checkpoints.resume(read_whole(checkpoint), _dataset(session, data))
+    return progress(session, key)
 
 
 def train(session: Session, key: str) -> Steps[Reply]:
-    model = yield from _run(session).steps()
-    return models.stage(session, key, model) | {"progress": progress(session)}
+    session.finished[key] = yield from session.runs[key].steps()
+    return progress(session, key)
 
 
-def progress(session: Session) -> Reply:
-    run = _run(session)
+def progress(session: Session, key: str) -> Reply:
+    run = session.runs[key]
     return {
         "settings": as_text(run.settings),
         "samples": run.samples,
@@ -50,34 +49,31 @@ def progress(session: Session) -> Reply:
         "accuracy": run.history[-1].accuracy if run.history else None,
         "measured": measured(run.accuracy),
         "used_pen": bool(run.preparation and run.preparation.used_pen),
+        "drawings": run.preparation.drawings if run.preparation else None,
         "notes": list(run.network.accelerator.notes),
         "curves": as_columns(run.history),
     }
 
 
-def checkpoint(session: Session) -> Reply:
-    return {"progress": progress(session), "file": session.blob([checkpoints.save(_run(session))])}
+def checkpoint(session: Session, key: str) -> Reply:
+    file = session.blob([checkpoints.save(session.runs[key])])
+    return {"progress": progress(session, key), "file": file}
 
 
-def model_so_far(session: Session, key: str) -> Steps[Reply | None]:
-    model = yield from _run(session).model_so_far()
-    return models.stage(session, key, model) if model else None
+def model(session: Session, key: str) -> Steps[Reply | None]:
+    """Stage the finished model, or else the one so far. Either is measured on all its rows."""
+    made = session.finished.get(key) or (yield from session.runs[key].model_so_far())
+    if made is None:
+        return None
+    staged = models.stage(session, made)
+    scores = {name: staged["facts"][name] for name in ("accuracy", "measured")}
+    return staged | {"progress": progress(session, key) | scores}
 
 
-def end(session: Session) -> None:
-    session.run = None
+def end(session: Session, key: str) -> None:
+    session.runs.pop(key, None)
+    session.finished.pop(key, None)
     gc.collect()  # the next run then finds this one's memory free, and the heap stays as it is
-
-
-def _run(session: Session) -> Run:
-    if session.run is None:
-        raise InklingError("No run is under way.")
-    return session.run
-
-
-def _adopt(session: Session, run: Run) -> Reply:
-    session.run, session.run_answers = run, True
-    return progress(session)
 
 
 def _dataset(session: Session, data: Mapping[str, Any]) -> Dataset:

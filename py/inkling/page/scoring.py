@@ -7,6 +7,7 @@ import numpy as np
 
 from inkling.arrays import Indices
 from inkling.errors import InklingError
+from inkling.models.accuracy import Accuracy
 from inkling.models.results import Results
 from inkling.page.accuracies import measured
 from inkling.page.files import Blob, Upload, open_upload
@@ -55,6 +56,7 @@ def forget_test(session: Session) -> None:
 def validation(session: Session, orientation: Mapping[str, bool]) -> Steps[Reply]:
     """Review the model on the rows of the training data that it was not trained on."""
     model, dataset = session.active_model(), session.active_dataset().seen_as(**orientation)
+    model.check_side(dataset)
     if not set(dataset.classes) <= set(model.classes):
         raise InklingError("This data has classes that the model doesn't know.")
     unseen = np.flatnonzero(~model.trained_on(dataset))
@@ -84,13 +86,12 @@ def submission_csv(session: Session) -> Blob:
 
 
 def _review(results: Results, trained_on: int) -> Reply:
-    confusion, precision, recall = results.confusion, results.precision(), results.recall()
+    confusion = results.confusion
     misses = confusion.sum(axis=0) + confusion.sum(axis=1) - 2 * confusion.diagonal()
     shown = np.sort(np.argsort(-misses, kind="stable")[:MOST_MATRIX_CLASSES])
     return {
         "rows": len(results.dataset),
         "right": results.right,
-        "accuracy": float(results.accuracy),
         "measured": measured(results.accuracy),
         "trained_on": trained_on,
         "unknown_classes": results.unknown_classes,
@@ -99,14 +100,18 @@ def _review(results: Results, trained_on: int) -> Reply:
             {
                 "index": i,
                 "label": results.classes[i],
-                "precision": precision[i],
-                "recall": recall[i],
+                "precision": _share_text(confusion[i, i], confusion[:, i].sum()),
+                "recall": _share_text(confusion[i, i], confusion[i].sum()),
             }
             for i in shown.tolist()
         ],
         "confusion": confusion[np.ix_(shown, shown)].tolist(),
         "mistakes": _gallery(results, results.confident_mistakes(GALLERY)),
     }
+
+
+def _share_text(right: int, rows: int) -> str | None:
+    return Accuracy(right / rows, int(rows)).text if rows else None
 
 
 def _gallery(results: Results, rows: Indices) -> Reply:

@@ -23,17 +23,22 @@ class ReadTestFile(NamedTuple):
     dataset: "Dataset"
 
 
+class Drawings(NamedTuple):
+    ids: list[str]
+    lessons: "Lessons"
+
+
 class Session:
     def __init__(self, append: Append) -> None:
         self.append = append
         self.dataset: Dataset | None = None
         self.model: Model | None = None
-        self.run: Run | None = None
-        self.run_answers = False
-        # Made, by id, but not in use until the page activates them.
+        self.runs: dict[str, Run] = {}
+        self.finished: dict[str, Model] = {}  # by run
+        self.drawings: dict[int, Drawings] = {}  # by side
+        # Made, but not in use until the page activates them.
         self.staged_datasets: dict[str, Dataset] = {}
-        self.staged_models: dict[str, Model] = {}
-        self.lessons: Lessons | None = None
+        self.staged_model: Model | None = None
         self.dataset_id: str | None = None
         self.test_file: ReadTestFile | None = None
         self.results: dict[str, Results] = {}  # on "validation" rows and on the "test" file
@@ -41,10 +46,13 @@ class Session:
     def blob(self, pieces: Iterable[bytes]) -> Blob:
         return reduce(self.append, pieces, None)
 
-    def answering(self) -> "Model":
-        """A run's weights so far, once it has any, or else the active model."""
-        live = self.run.live_model() if self.run and self.run_answers else None
+    def answering(self, run: str | None) -> "Model":
+        """That run's weights so far, once it has any, or else the active model."""
+        live = self.runs[run].live_model() if run in self.runs else None
         return live or self.active_model()
+
+    def lessons(self, side: int) -> "Lessons | None":
+        return self.drawings[side].lessons if side in self.drawings else None
 
     def active_model(self) -> "Model":
         if self.model is None:

@@ -21,8 +21,13 @@ MOST_REPEATS = 60
 VALIDATION_ROWS = 600
 # In so short a run, warps, generated rows and decay only unsettle the model.
 RECIPE = {
-    "batch": BATCH, "order": "shuffled", "schedule": "onecycle",
-    "augment": 0, "elastic": 0, "pen": 0, "decay": 0,
+    "batch": BATCH,
+    "order": "shuffled",
+    "schedule": "onecycle",
+    "augment": 0,
+    "elastic": 0,
+    "pen": 0,
+    "decay": 0,
 }
 
 

@@ -70,6 +70,7 @@ export interface HowRead extends Orientation {
   form: string;
   label: string;
   label_options: Record<string, string>;
+  id_name: string;
   members: string[];
   notes: string[];
   full_scale: number;
@@ -113,6 +114,8 @@ export interface Progress {
   accuracy?: number;
   measured?: Measured;
   used_pen: boolean;
+  /** How many of the user's drawings have joined the data, once that is known. */
+  drawings?: number;
   /** Layers whose edited NumPy runs in place of their kernels. */
   notes?: string[];
   curves: Curves;
@@ -129,6 +132,7 @@ export interface RunData {
 }
 
 export interface Drawing {
+  id: string;
   label: string;
   side: number;
   pixels: Uint8Array;
@@ -169,13 +173,12 @@ export interface Gallery {
 export interface Review {
   rows: number;
   right: number;
-  accuracy: number;
   measured: Measured;
   trained_on: number;
   unknown_classes: string[];
   /** Of very many classes, the matrix shows only those most often missed. */
   class_count: number;
-  classes: { index: number; label: string; precision?: number; recall?: number }[];
+  classes: { index: number; label: string; precision?: string; recall?: string }[];
   confusion: number[][];
   mistakes: Gallery;
 }
@@ -191,6 +194,7 @@ export interface ReportRow {
   id: string;
   result: string;
   expected: string;
+  confidence: number;
   right: number;
   seen: number;
 }
@@ -198,8 +202,9 @@ export interface ReportRow {
 export type ReviewSource = "validation" | "test";
 
 /**
- * A request that makes a dataset or a model only stages it, under the given id. It takes effect
- * with `activate`, which the page sends in the very task that shows it, so the two always agree.
+ * A request that makes a dataset or a model only stages it. It takes effect with `activate`, which
+ * the page sends in the very task that shows it, so the two always agree. One model is staged at a
+ * time: only a task in the page's queue of model changes may stage one.
  */
 export interface Requests {
   "idle.warm_up": () => undefined;
@@ -216,23 +221,37 @@ export interface Requests {
   "data.view": (id: string, orientation: Orientation) => DatasetView;
   "data.activate": (id?: string) => undefined;
 
-  "models.load": (id: string, file: Blob) => ModelFacts;
-  "models.activate": (id: string) => undefined;
+  "models.load": (file: Blob) => ModelFacts;
+  "models.activate": () => undefined;
   "models.onnx": () => Blob;
 
-  "runs.begin": (data: RunData, overrides: Overrides, drawings: Drawing[]) => Progress;
-  "runs.resume": (data: RunData, checkpoint: Blob) => Progress;
-  "runs.train": (id: string) => Trained;
-  "runs.progress": () => Progress;
-  "runs.checkpoint": () => { progress: Progress; file: Blob };
-  "runs.model_so_far": (id: string) => ModelFile | undefined;
-  "runs.end": () => undefined;
+  "runs.begin": (
+    id: string,
+    data: RunData,
+    overrides: Overrides,
+    withDrawings: boolean,
+  ) => Progress;
+  "runs.resume": (id: string, data: RunData, checkpoint: Blob) => Progress;
+  "runs.train": (id: string) => Progress;
+  "runs.progress": (id: string) => Progress;
+  "runs.checkpoint": (id: string) => { progress: Progress; file: Blob };
+  "runs.model": (id: string) => Trained | undefined;
+  "runs.end": (id: string) => undefined;
 
-  "drawing.strokes": (strokes: Stroke[]) => Reading;
-  "drawing.picture": (width: number, height: number, rgba: Uint8Array) => Reading;
-  "drawing.inside": (image?: Uint8Array) => Inside;
-  "drawing.lessons": (drawings: Drawing[]) => undefined;
-  "drawing.as_csv": (drawings: Drawing[]) => Blob;
+  /** With a `run`, its weights so far answer in place of the active model. */
+  "drawing.strokes": (run: string | undefined, strokes: Stroke[]) => Reading;
+  "drawing.picture": (
+    run: string | undefined,
+    width: number,
+    height: number,
+    rgba: Uint8Array,
+  ) => Reading;
+  "drawing.inside": (run: string | undefined, image: Uint8Array | undefined) => Inside;
+
+  "lessons.update": (added: Drawing[], removed: string[]) => undefined;
+  "lessons.replaced_by": (drawing: Drawing) => string[];
+  "lessons.learn": (sampleDigits: File) => ModelFile;
+  "lessons.as_csv": (side: number) => Blob;
 
   "scoring.test": (id: string, files: File[], corrections: Corrections) => TestResults;
   "scoring.forget_test": () => undefined;

@@ -1,6 +1,6 @@
 // The page's end of the bridge: it starts the worker, sends requests and notices a crash.
 import { proxy, wrap, type Remote } from "comlink";
-import { whenReleased } from "../storage/locks";
+import { whenReleased } from "../locks";
 import { newId } from "../storage/records";
 import workerUrl from "../worker/main.ts?worker&url";
 import type { Requests, WorkerApi } from "./protocol";

@@ -15,7 +15,8 @@ options.debounceRendering = (render) => {
 };
 
 /** Change several signals as one. The DOM shows it on return, as the page contract asks. */
-export function change(update: () => void): void {
-  batch(update);
+export function change<Result>(update: () => Result): Result {
+  const result = batch(update);
   renderNow();
+  return result;
 }

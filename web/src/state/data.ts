@@ -1,13 +1,14 @@
 // The training data: reading it, correcting it and keeping it.
-import { signal } from "@preact/signals";
+import { effect, signal, untracked } from "@preact/signals";
 import type { Corrections, DatasetView, Orientation } from "../bridge/protocol";
 import { ask, job, Refusal } from "../bridge/python";
+import { edit, put, remove } from "../storage/changes";
 import { newId, type DatasetRecord } from "../storage/records";
-import { find, forget, keep, stored } from "../storage/store";
+import { find, readFile, stored, storedOrTrashed, write } from "../storage/store";
 import { fetchSampleDigits, SAMPLE_NAME } from "./bundled";
 import { change } from "./change";
-import { dismissError, report } from "./notices";
-import { whenReady } from "./runtime";
+import { dismissError, report, withdraw } from "./notices";
+import { ready, whenReady } from "./runtime";
 
 /** What the user picked. It lasts only as long as the page, and correcting it needs a re-read. */
 export interface Picked {
@@ -15,8 +16,11 @@ export interface Picked {
   corrections: Corrections;
 }
 
+type NewDataset = DatasetRecord & { file: Blob };
+
 export interface Data {
-  record: DatasetRecord;
+  /** With its file at hand, because another tab may replace the stored data. */
+  record: NewDataset;
   view: DatasetView;
   pick?: Picked;
 }
@@ -26,6 +30,8 @@ export const data = signal<Data>();
 export const beingRead = signal({ name: "", share: 0 });
 export const refused = signal<Picked & { unlabelled: boolean }>();
 
+/** This tab's data. It outlasts a deletion, which may yet be undone. */
+let chosen: string | undefined;
 let currentRead: AbortController | undefined;
 
 export function readFiles(files: File[], corrections: Corrections = {}): void {
@@ -41,29 +47,18 @@ export function cancelReading(): void {
   change(settle);
 }
 
-export async function reorient(orientation: Partial<Orientation>): Promise<void> {
-  const before = data.peek();
-  if (!before) return;
-  const record = {
-    ...before.record,
-    orientation: { ...before.record.orientation, ...orientation },
-  };
-  // Shown and stored at once, so that a run begun in the next instant already has it.
-  change(() => (data.value = { ...before, record }));
-  void keep({ datasets: record });
-  const view = await ask("data.view", record.id, record.orientation);
-  if (data.peek()?.record === record) data.value = { ...before, record, view };
+export async function reorient(turn: Partial<Orientation>): Promise<void> {
+  const record = data.peek()?.record;
+  if (!record) return;
+  keepLoadedData();
+  const orientation = { ...record.orientation, ...turn };
+  await change(() => write(edit("datasets", record.id, { orientation })));
 }
 
-export async function removeDataset(id: string): Promise<void> {
-  if (data.peek()?.record.id === id) {
-    change(() => {
-      data.value = undefined;
-      if (dataState.peek() !== "reading") settle();
-    });
-    ask("data.activate", undefined).catch(report);
-  }
-  await forget("datasets", id);
+/** Store the loaded data again, if another tab has since replaced it with its own. */
+export function keepLoadedData(): void {
+  const record = data.peek()?.record;
+  if (record && !find("datasets", record.id)) void write(put("datasets", record));
 }
 
 /** Remove the stored data that neither the next visit nor an unfinished run needs. */
@@ -71,28 +66,70 @@ export function pruneDatasets(): Promise<void> {
   const needed = new Set([
     data.peek()?.record.id,
     find("choices", "dataset")?.chosen,
-    ...stored.runs.peek().map((run) => run.resume?.datasetId),
+    ...storedOrTrashed.runs.peek().map((run) => run.resume?.datasetId),
   ]);
-  const ids = stored.datasets.peek().map((record) => record.id);
-  return forget("datasets", ...ids.filter((id) => !needed.has(id)));
+  const unneeded = stored.datasets.peek().filter(({ id }) => !needed.has(id));
+  return write(...unneeded.map(({ id }) => remove("datasets", id)));
 }
 
-/** Give a new worker the data of the last one, or of the last visit. */
-export async function restoreData(): Promise<void> {
-  const before = data.peek();
-  const record = before?.record ?? find("datasets", find("choices", "dataset")?.chosen);
-  if (!record) return;
+/** The data of the last worker, or of the last visit. It can be fetched while Python starts. */
+export async function fetchChosenData(): Promise<NewDataset | undefined> {
+  chosen ??= find("choices", "dataset")?.chosen;
+  const record = find("datasets", chosen);
+  return (
+    data.peek()?.record ?? (record && { ...record, file: await readFile("datasets", record.id) })
+  );
+}
+
+export async function restoreData(fetching: Promise<NewDataset | undefined>): Promise<void> {
   try {
+    const record = await fetching;
+    if (!record) return;
     await ask("data.load", record.id, record.file);
     const view = await ask("data.view", record.id, record.orientation);
-    await ask("data.activate", record.id);
-    data.value = { ...before, record, view };
+    if (chosen !== record.id) return;
+    ask("data.activate", record.id).catch(report);
+    data.value = { ...data.peek(), record, view };
+    withdraw("data");
   } catch (error) {
     data.value = undefined;
     throw error;
   } finally {
     if (dataState.peek() === "empty" || dataState.peek() === "ready") settle();
   }
+}
+
+/** Follow what is stored, when any tab turns this tab's data, deletes it or brings it back. */
+export function watchData(): void {
+  let deleted = false;
+  effect(() => {
+    if (!ready.value) return;
+    const [loaded, record] = [data.value, find("datasets", chosen)];
+    const trashed = !record && storedOrTrashed.datasets.value.some(({ id }) => id === chosen);
+    const undeleted = deleted && record !== undefined;
+    deleted = trashed;
+    untracked(() => {
+      if (loaded && trashed) unload();
+      else if (loaded && record) turn(loaded, record.orientation).catch(report);
+      else if (undeleted) restoreData(fetchChosenData()).catch(report);
+    });
+  });
+}
+
+function unload(): void {
+  data.value = undefined;
+  if (dataState.peek() !== "reading") settle();
+  ask("data.activate", undefined).catch(report);
+}
+
+async function turn(loaded: Data, orientation: Orientation): Promise<void> {
+  const { dark_on_light, transposed } = loaded.record.orientation;
+  if (orientation.dark_on_light === dark_on_light && orientation.transposed === transposed) return;
+  // Shown at once, so that a run begun in the next instant already has it.
+  const record = { ...loaded.record, orientation };
+  data.value = { ...loaded, record };
+  const view = await ask("data.view", record.id, orientation);
+  if (data.peek()?.record === record) data.value = { ...loaded, record, view };
 }
 
 function settle(): void {
@@ -139,23 +176,24 @@ async function read(
 }
 
 /** "Ready" means stored: a reload, or a run's checkpoint, can count on the data from then on. */
-async function adopt(record: DatasetRecord, pick: Picked, cancelled: AbortSignal): Promise<void> {
+async function adopt(record: NewDataset, pick: Picked, cancelled: AbortSignal): Promise<void> {
   const { id } = record;
   try {
     const [view] = await Promise.all([
       ask("data.view", id, record.orientation),
-      keep({ datasets: record, choices: { id: "dataset", chosen: id } }),
+      write(put("datasets", record), put("choices", { id: "dataset", chosen: id })),
     ]);
     cancelled.throwIfAborted();
     ask("data.activate", id).catch(report);
     change(() => {
+      chosen = id;
       data.value = { record, view, pick };
       settle();
     });
   } finally {
     const inUse = data.peek()?.record.id ?? "";
     if (inUse !== id && find("choices", "dataset")?.chosen === id) {
-      void keep({ choices: { id: "dataset", chosen: inUse } });
+      void write(put("choices", { id: "dataset", chosen: inUse }));
     }
     void pruneDatasets();
   }

@@ -14,10 +14,11 @@ import {
   wetGesture,
   type Gesture,
 } from "./ink";
-import { answering, live, liveMoment } from "./models";
+import { answering, liveRun, liveMoment } from "./models";
 import { dismissError, report, withdraw } from "./notices";
 import { decodePicture } from "./picture";
 import { ready } from "./runtime";
+import { lessonsVersion } from "./teaching";
 
 /** Strokes are in a square of this side, whatever size the pad has on screen. */
 export const PAD_SIDE = 500;
@@ -53,7 +54,7 @@ export function penMoved(): void {
       guessTimer = undefined;
       if (requests === 0) askForAnswer();
     },
-    GUESS_EVERY_MS[live.peek() ? "training" : "idle"],
+    GUESS_EVERY_MS[liveRun.peek() ? "training" : "idle"],
   );
 }
 
@@ -95,6 +96,7 @@ export function watchDrawing(): void {
     // A run that has only just begun has no weights of its own to ask.
     if (ready.value && answering.value !== "run") untracked(outdate);
   });
+  lessonsVersion.subscribe(outdate);
   // The weights move on during a run: the answer follows, without going back to pending.
   liveMoment.subscribe(() => {
     if (requests === 0 && reading.peek()) askForAnswer();
@@ -151,6 +153,6 @@ function askForAnswer(): void {
 
 function request(): Promise<Reading> {
   const image = ink.peek().picture;
-  if (image) return ask("drawing.picture", image.width, image.height, image.rgba);
-  return ask("drawing.strokes", allStrokes());
+  if (image) return ask("drawing.picture", liveRun.peek(), image.width, image.height, image.rgba);
+  return ask("drawing.strokes", liveRun.peek(), allStrokes());
 }

@@ -4,7 +4,7 @@ import type { Inside } from "../bridge/protocol";
 import { ask } from "../bridge/python";
 import { reading } from "./drawing";
 import { wetGesture } from "./ink";
-import { answering, live, liveMoment } from "./models";
+import { answering, liveRun, liveMoment } from "./models";
 import { report } from "./notices";
 
 /** The pause lets an answer, or the next stroke, go first. */
@@ -21,13 +21,13 @@ export const chosenGlyph = signal(0);
 let restUntil = 0;
 
 export function watchInside(): void {
-  live.subscribe(() => (restUntil = performance.now() + FIRST_REST_MS));
+  liveRun.subscribe(() => (restUntil = performance.now() + FIRST_REST_MS));
   effect(() => {
     if (!insideInView.value || !answering.value || wetGesture.value) return;
     const glyphs = reading.value?.glyphs ?? [];
     const image = (glyphs.at(chosenGlyph.value) ?? glyphs.at(0))?.image.pixels;
     void liveMoment.value;
-    const rest = live.value ? restUntil - performance.now() : 0;
+    const rest = liveRun.value ? restUntil - performance.now() : 0;
     const timer = setTimeout(() => void redraw(image).catch(report), Math.max(PAUSE_MS, rest));
     return () => {
       clearTimeout(timer);
@@ -36,8 +36,8 @@ export function watchInside(): void {
 }
 
 async function redraw(image?: Uint8Array): Promise<void> {
-  if (document.hidden && live.peek()) return;
-  const pictures = await ask("drawing.inside", image);
+  if (document.hidden && liveRun.peek()) return;
+  const pictures = await ask("drawing.inside", liveRun.peek(), image);
   restUntil = performance.now() + (1000 * pictures.seconds) / TRAINING_SHARE;
   inside.value = pictures;
 }

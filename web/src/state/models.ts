@@ -1,8 +1,12 @@
-// Which model answers, and the list of those that are kept.
-import { computed, signal } from "@preact/signals";
+// Which model answers. Every change of it takes its turn in one queue.
+import { computed, effect, signal, untracked } from "@preact/signals";
+import type { ModelFile } from "../bridge/protocol";
 import { ask, Interrupted } from "../bridge/python";
+import { Queue } from "../queue";
+import { edit, put, type Change } from "../storage/changes";
+import { askOnceForPersistence } from "../storage/persistence";
 import { newId, type ModelRecord } from "../storage/records";
-import { find, forget, keep } from "../storage/store";
+import { find, readFile, stored, write } from "../storage/store";
 import { fetchStarterModel } from "./bundled";
 import { change } from "./change";
 import { download, fileStem } from "./download";
@@ -11,75 +15,88 @@ import { ready, whenReady } from "./runtime";
 
 export const STARTER = { id: "starter", name: "Starter model" };
 
-export const activeModel = signal<ModelRecord>();
-/** A run answers with its weights so far, in place of the active model. */
-export const live = signal(false);
+export type NewModel = ModelRecord & ModelFile;
+
+/** A task may stage one model in Python, and activate it. */
+export const modelChanges = new Queue();
+
+/** This tab's choice, as a lineage. It outlasts the model's deletion, which may yet be undone. */
+const chosen = signal<string>();
+const loaded = signal<NewModel>();
+/** The run that answers with its weights so far, in place of the active model. */
+export const liveRun = signal<string>();
 /** Counts the moments at which pictures of a run's weights are worth drawing again. */
 export const liveMoment = signal(0);
-const switching = signal(0);
 
-/** Changes exactly when the answers do: a new name is no new model. */
-export const answering = computed(() => {
-  if (!ready.value) return undefined;
-  return live.value ? "run" : activeModel.value?.file;
-});
+/** The stored model that the choice stands for. Without one, the starter answers. */
+const due = computed(() => stored.models.value.findLast((one) => lineageOf(one) === chosen.value));
 
-/** The active model's file, unless a run or another model is about to replace it. */
-export const settledModel = computed(() =>
-  answering.value instanceof Blob && switching.value === 0 ? answering.value : undefined,
+export const activeModel = computed<ModelRecord | undefined>(
+  () => find("models", loaded.value?.id) ?? loaded.value,
 );
 
-/** Let a model that Python has staged answer from now on. */
-export function activate(record: ModelRecord): void {
-  ask("models.activate", record.id).catch(report);
-  activeModel.value = record;
-  live.value = false;
+/** The id of the run or the model that answers. A model never changes, so that says it all. */
+export const answering = computed(() =>
+  ready.value ? (liveRun.value ? "run" : loaded.value?.id) : undefined,
+);
+
+/** The active model's id, unless a run or another model is about to replace it. */
+export const settledModel = computed(() =>
+  liveRun.value || modelChanges.busy.value ? undefined : answering.value,
+);
+
+/** The models that one run makes, at each Stop and at its end, take each other's place. */
+export function lineageOf(model: ModelRecord): string {
+  return model.run ?? model.id;
 }
 
-/** Store a staged model as the one for the next visit, and then activate it. */
-export async function adoptModel(record: ModelRecord): Promise<void> {
-  await keep({ models: record, choices: { id: "model", chosen: record.id } });
-  change(() => {
-    activate(record);
-  });
+/** Downloads are off from the moment that a change of model is asked for until it is over. */
+export async function changeModel(task: () => Promise<void>): Promise<void> {
+  if (!ready.peek()) await whenReady();
+  await change(() => modelChanges.run(task));
 }
 
-export function importModel(file: File): Promise<void> {
-  return switchModel(async () => {
-    const id = newId();
-    const facts = await ask("models.load", id, file);
+/** In the queue: store the model that Python has staged, and let it answer. */
+export async function adopt(model: NewModel, ...alongside: Change[]): Promise<void> {
+  await write(putModel(model), choice(model), ...alongside);
+  activate(model, lineageOf(model));
+  askOnceForPersistence();
+}
+
+export function putModel(model: NewModel): Change {
+  return put("models", model, () => false); // never over one that is stored
+}
+
+export function importModel(picked: File): Promise<void> {
+  return changeModel(async () => {
+    const facts = await ask("models.load", picked);
     // A copy, because the file on disk may change or go.
-    const copy = new Blob([await file.arrayBuffer()]);
-    const name = file.name.replace(/\.npz$/i, "") || "Imported model";
-    await adoptModel({ id, name, created: Date.now(), origin: "imported", facts, file: copy });
+    const file = new Blob([await picked.arrayBuffer()]);
+    const name = picked.name.replace(/\.npz$/i, "") || "Imported model";
+    await adopt({ id: newId(), name, created: Date.now(), origin: "imported", facts, file });
+    liveRun.value = undefined;
   });
 }
 
-export function chooseModel(id: string): Promise<void> {
-  return switchModel(async () => {
-    const record = await stage(find("models", id));
-    await keep({ choices: { id: "model", chosen: record.id } });
+/** Without a record, that is the starter. */
+export function chooseModel(record?: ModelRecord): Promise<void> {
+  return changeModel(async () => {
+    const model = await stage(record);
+    await write(choice(model));
     change(() => {
-      activate(record);
+      activate(model, lineageOf(model));
+      liveRun.value = undefined;
     });
   });
 }
 
-export async function renameModel(record: ModelRecord, name: string): Promise<void> {
-  if (name.trim() === "" || name === record.name) return;
-  const active = activeModel.peek();
-  if (active?.id === record.id) activeModel.value = { ...active, name };
-  await keep({ models: { ...record, name } });
-}
-
-export async function removeModel(id: string): Promise<void> {
-  if (activeModel.peek()?.id === id) await chooseModel(STARTER.id);
-  await forget("models", id);
+export function renameModel(id: string, name: string): Promise<void> {
+  return write(edit("models", id, { name }));
 }
 
 export function downloadModel(): void {
-  const model = activeModel.peek();
-  if (model) download(model.file, `${fileStem(model.name)}.npz`);
+  const [model, file] = [activeModel.peek(), loaded.peek()?.file];
+  if (model && file) download(file, `${fileStem(model.name)}.npz`);
 }
 
 export async function downloadOnnx(): Promise<void> {
@@ -88,31 +105,64 @@ export async function downloadOnnx(): Promise<void> {
 }
 
 /** Give a new worker the model of the last one, or of the last visit, or else the starter. */
-export async function restoreModel(): Promise<void> {
-  const kept = activeModel.peek() ?? find("models", find("choices", "model")?.chosen);
+export function restoreModel(): Promise<void> {
+  chosen.value ??= find("choices", "model")?.chosen;
+  return modelChanges.run(loadWhatIsDue);
+}
+
+/** Follow what is stored, when any tab deletes the active model, replaces it or brings it back. */
+export function watchModels(): void {
+  const outdated = computed(() => (due.value ?? STARTER).id !== (loaded.value ?? STARTER).id);
+  const follow = async () => {
+    if (outdated.peek()) await loadWhatIsDue();
+  };
+  const dueId = computed(() => due.value?.id);
+  effect(() => {
+    void dueId.value;
+    if (ready.value && outdated.value) untracked(() => modelChanges.run(follow)).catch(report);
+  });
+}
+
+async function loadWhatIsDue(): Promise<void> {
+  const record = due.peek();
   try {
-    activate(await stage(kept));
+    activate(await stage(record), chosen.peek());
   } catch (error) {
-    if (!kept || error instanceof Interrupted) throw error;
-    report(`“${kept.name}” could not be opened, so the starter model answers. ${messageOf(error)}`);
-    activate(await stage(undefined));
+    if (!record || error instanceof Interrupted) throw error;
+    report(`${messageOf(error)} The starter model answers instead.`);
+    activate(await stage(undefined), STARTER.id);
   }
 }
 
-/** Have Python load a model. Without a record, that is the starter. */
-async function stage(record: ModelRecord | undefined): Promise<ModelRecord> {
-  const file = record?.file ?? (await fetchStarterModel());
-  const facts = await ask("models.load", record?.id ?? STARTER.id, file);
-  return record ?? { ...STARTER, created: 0, origin: "starter", facts, file };
-}
-
-/** Downloads are off from the moment that a change of model is asked for until it is over. */
-export async function switchModel(work: () => Promise<void>): Promise<void> {
-  change(() => switching.value++);
+async function stage(record: ModelRecord | undefined): Promise<NewModel> {
+  if (!record) {
+    const file = await fetchStarterModel();
+    return {
+      ...STARTER,
+      created: 0,
+      origin: "starter",
+      file,
+      facts: await ask("models.load", file),
+    };
+  }
   try {
-    await whenReady();
-    await work();
-  } finally {
-    change(() => switching.value--);
+    const file = await readFile("models", record.id);
+    return { ...record, file, facts: await ask("models.load", file) };
+  } catch (error) {
+    if (error instanceof Interrupted) throw error;
+    throw new Error(`“${record.name}” could not be opened. ${messageOf(error)}`, { cause: error });
   }
+}
+
+/** Python is told in the very task that shows it, so the two always agree. */
+function activate(model: NewModel, lineage: string | undefined): void {
+  ask("models.activate").catch(report);
+  change(() => {
+    chosen.value = lineage;
+    loaded.value = model;
+  });
+}
+
+function choice(model: ModelRecord): Change {
+  return put("choices", { id: "model", chosen: lineageOf(model) });
 }

@@ -1,13 +1,20 @@
 // The active model's answers on the test file and on the validation rows. Both follow the model.
 import { effect, signal } from "@preact/signals";
-import type { Corrections, ReportRow, Review, ReviewSource, TestResults } from "../bridge/protocol";
-import { ask, Interrupted, job } from "../bridge/python";
+import type {
+  Corrections,
+  Orientation,
+  ReportRow,
+  Review,
+  ReviewSource,
+  TestResults,
+} from "../bridge/protocol";
+import { ask, Interrupted, job, Refusal } from "../bridge/python";
 import { newId } from "../storage/records";
 import { change } from "./change";
 import { data, type Picked } from "./data";
 import { download } from "./download";
 import { activeModel, settledModel } from "./models";
-import { dismissError, messageOf, report } from "./notices";
+import { dismissError, messageOf, report, withdraw } from "./notices";
 
 interface TestFile extends Picked {
   id: string;
@@ -22,7 +29,8 @@ export type TestStatus =
 
 export const testFile = signal<TestFile>();
 export const testStatus = signal<TestStatus>({ state: "waiting" });
-export const validation = signal<Review>();
+/** The review of the validation rows, or why there is none. */
+export const validation = signal<{ review?: Review; refusal?: string }>({});
 
 /** The test file whose first outcome the user has been told. A later refusal stays in its card. */
 let announced: string | undefined;
@@ -40,7 +48,10 @@ export function pickTestFiles(files: File[], corrections: Corrections = {}): voi
 }
 
 export function removeTestFile(): void {
-  change(() => (testFile.value = undefined));
+  change(() => {
+    testFile.value = undefined;
+    withdraw("test");
+  });
   ask("scoring.forget_test").catch(report);
 }
 
@@ -69,16 +80,25 @@ export function watchScores(): void {
   });
 
   effect(() => {
-    validation.value = undefined;
+    validation.value = {};
+    withdraw("review");
     const orientation = data.value?.record.orientation;
     if (!orientation || !settledModel.value || activeModel.peek()?.origin === "starter") return;
-    return untilOutdated(async (outdated) => {
-      // Data that doesn't suit the model simply has no review.
-      const scoring = job({ signal: outdated }, "scoring.validation", orientation);
-      const review = await scoring.catch(() => undefined);
-      if (!outdated.aborted) validation.value = review;
-    });
+    return untilOutdated((outdated) => scoreValidation(orientation, outdated));
   });
+}
+
+async function scoreValidation(orientation: Orientation, outdated: AbortSignal): Promise<void> {
+  try {
+    validation.value = {
+      review: await job({ signal: outdated }, "scoring.validation", orientation),
+    };
+  } catch (error) {
+    if (error instanceof Interrupted) return;
+    validation.value = { refusal: messageOf(error) };
+    // Data that doesn't suit the model is no fault, and the card says why. Anything else is one.
+    if (!(error instanceof Refusal && error.kind === "InklingError")) report(error, "review");
+  }
 }
 
 /** Start work, and return the function that cancels it. */
@@ -106,11 +126,14 @@ async function scoreTest(
       files,
       corrections,
     );
-    change(() => (testStatus.value = { state: "done", results }));
+    change(() => {
+      testStatus.value = { state: "done", results };
+      withdraw("test");
+    });
   } catch (error) {
     if (error instanceof Interrupted) return;
     change(() => (testStatus.value = { state: "refused", message: messageOf(error) }));
-    if (announced !== id) report(error);
+    if (announced !== id) report(error, "test");
   }
   announced = id;
 }

@@ -4,12 +4,16 @@ import type { Overrides, Plan, SettingsForm } from "../bridge/protocol";
 import { ask } from "../bridge/python";
 import { change } from "./change";
 import { data } from "./data";
+import { isCustom, settingsIn, withPreset } from "./link";
 import { report, withdraw } from "./notices";
 import { ready } from "./runtime";
 
 export const overrides = signal(readFragment());
 export const form = signal<SettingsForm>();
 export const plan = signal<Plan>();
+
+/** The edited recipe that a preset has replaced, to go back to. */
+export const lastCustom = signal<Overrides>();
 
 export function readFragment(): Overrides {
   return Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
@@ -33,6 +37,13 @@ export function setSetting(key: string, value: string): void {
   replaceSettings(Object.fromEntries(overridden ? [...others, [key, value]] : others));
 }
 
+/** A preset gives what it describes, whatever was edited before. */
+export function choosePreset(preset: string): void {
+  const before = readFragment();
+  if (isCustom(before)) lastCustom.value = before;
+  replaceSettings(withPreset(before, preset));
+}
+
 export function watchSettings(): void {
   addEventListener("hashchange", () => {
     change(() => (overrides.value = readFragment()));
@@ -44,7 +55,7 @@ export function watchSettings(): void {
     // The plan depends on the data's size too.
     const forData = data.value;
     if (!form.peek()) ask("planning.form").then((table) => (form.value = table), report);
-    ask("planning.preview", asked).then((next) => {
+    ask("planning.preview", settingsIn(asked)).then((next) => {
       if (asked === overrides.peek() && forData === data.peek()) showPlan(next);
     }, report);
   });

@@ -1,20 +1,24 @@
 // Starting Python, bringing back what was stored, and doing both again after a crash.
 import { ask, Interrupted, Refusal, startPython } from "../bridge/python";
+import { checkPersistence } from "../storage/persistence";
 import { openStorage } from "../storage/store";
 import { fetchStarterModel } from "./bundled";
 import { change } from "./change";
-import { restoreData } from "./data";
+import { fetchChosenData, pruneDatasets, restoreData } from "./data";
 import { restoreModel } from "./models";
 import { messageOf, report, withdraw } from "./notices";
-import { restoreRun, running } from "./run";
+import { restoreRuns, running } from "./runs/current";
+import { lookForClosedTabs } from "./runs/elsewhere";
+import { startCounting } from "./runs/names";
 import { runtime } from "./runtime";
 import { removeTestFile, testStatus } from "./scoring";
 import { whyUnsupported } from "./support";
+import { emptyOldTrash } from "./trash";
 
 const RETRY_MS = { first: 3000, longest: 60_000 };
 const MOST_CRASHES_A_MINUTE = 5;
 
-let storage: Promise<void> | undefined;
+let storage = Promise.resolve();
 let retryIn = RETRY_MS.first;
 let retryTimer: ReturnType<typeof setTimeout> | undefined;
 let crashes: number[] = [];
@@ -26,8 +30,14 @@ export function startUp(): void {
     return;
   }
   addEventListener("online", retry);
+  storage = openAndTidy();
   void start();
-  storage = openStorage();
+}
+
+async function openAndTidy(): Promise<void> {
+  void checkPersistence();
+  await openStorage();
+  await Promise.all([lookForClosedTabs(), startCounting(), emptyOldTrash()]);
 }
 
 export function retry(): void {
@@ -41,7 +51,9 @@ async function start(careful = false): Promise<void> {
     if (runtime.peek().state === "starting") runtime.value = { state: "starting", share };
   };
   change(() => (runtime.value = { state: "starting", share: 0 }));
-  void fetchStarterModel(); // while Python loads
+  // While Python loads. Whoever needs these later hears of a failure.
+  const chosenData = storage.then(fetchChosenData);
+  void Promise.allSettled([fetchStarterModel(), chosenData]);
   try {
     await startPython(onProgress, onCrash);
     await storage;
@@ -50,13 +62,14 @@ async function start(careful = false): Promise<void> {
       if (!(error instanceof Refusal)) throw error;
       report(`The starter model could not be opened, so train a model first. ${error.message}`);
     });
-    await restoreData().catch(reportUnlessCrash);
-    await restoreRun(!careful).catch(reportUnlessCrash);
+    await restoreData(chosenData).catch(reportUnlessCrash);
+    await restoreRuns(careful).catch(reportUnlessCrash);
     change(() => {
       runtime.value = { state: "ready" };
       withdraw("start");
     });
     retryIn = RETRY_MS.first;
+    void pruneDatasets();
     ask("idle.warm_up").catch(report);
   } catch (error) {
     if (error instanceof Interrupted) return;

@@ -1,52 +1,85 @@
-// "That was a 7": the drawings that the user has labelled.
+// "That was a 7". A lesson is a stored drawing and nothing else: Python holds a copy of them all,
+// and lays them over whichever model answers.
+import { computed, effect, signal, untracked } from "@preact/signals";
 import type { Glyph } from "../bridge/protocol";
-import { ask } from "../bridge/python";
-import { newId, type DrawingRecord } from "../storage/records";
-import { forget, keep, stored } from "../storage/store";
+import { ask, job } from "../bridge/python";
+import { Queue } from "../queue";
+import { put, remove } from "../storage/changes";
+import { askOnceForPersistence } from "../storage/persistence";
+import { newId } from "../storage/records";
+import { stored, write } from "../storage/store";
+import { fetchSampleDigits } from "./bundled";
+import { change } from "./change";
 import { download } from "./download";
-import { activeModel, adoptModel, live, switchModel } from "./models";
+import { activeModel, adopt, changeModel } from "./models";
+import { report } from "./notices";
+import { ready } from "./runtime";
 
-/** Store a drawing and teach it to the model. Weights that are still in training can't be taught. */
-export async function teach(glyph: Glyph, label: string): Promise<"taught" | "stored"> {
-  const { width: side, pixels } = glyph.image;
-  const drawing = { id: newId(), created: Date.now(), label, side, pixels };
-  const kept = keep({ drawings: drawing });
-  const model = activeModel.peek();
-  if (!model || live.peek()) return kept.then(() => "stored");
+const LEARNT = " + drawings";
 
-  // The starter stays as it came, so its lessons go to a copy.
-  const pupil =
-    model.origin === "starter"
-      ? {
-          id: newId(),
-          name: `${model.name}, taught`,
-          created: Date.now(),
-          origin: "trained" as const,
-        }
-      : model;
-  await switchModel(async () => {
-    await adoptModel({ ...pupil, ...(await ask("drawing.teach", pupil.id, drawing)) });
+/** Counts the changes to Python's lessons, after which the pad's answer may differ. */
+export const lessonsVersion = signal(0);
+/** How far Learn my drawings has come, while it is at work. */
+export const learning = signal<number>();
+
+/** The drawings that the active model has a size and a class for. */
+export const learnable = computed(() => {
+  const { side, classes = [] } = activeModel.value?.facts ?? {};
+  return stored.drawings.value.filter((one) => one.side === side && classes.includes(one.label));
+});
+
+/** So that a second press sees what the first has stored. */
+const teaching = new Queue();
+
+/** Store a drawing, in place of any that it repeats or contradicts. */
+export function teach({ image }: Glyph, label: string): Promise<void> {
+  return teaching.run(async () => {
+    const drawing = { id: newId(), created: Date.now(), label, side: image.width };
+    const record = { ...drawing, pixels: image.pixels };
+    const replaced = await ask("lessons.replaced_by", record);
+    await write(put("drawings", record), ...replaced.map((id) => remove("drawings", id)));
+    askOnceForPersistence();
   });
-  return "taught";
 }
 
-/** Delete drawings, and take back whatever lessons the active model had from them. */
-export async function removeDrawings(drawings: DrawingRecord[]): Promise<void> {
-  await forget("drawings", ...drawings.map((drawing) => drawing.id));
-  const model = activeModel.peek();
-  if (!model || model.origin === "starter" || live.peek()) return;
-  await switchModel(async () => {
-    const untaught = await ask("drawing.forget", model.id, drawings);
-    if (untaught) await adoptModel({ ...model, ...untaught });
-  });
+/** Make a new model, by training the active one a little further with the drawings. */
+export async function learnDrawings(): Promise<void> {
+  if (learning.peek() !== undefined) return;
+  const onProgress = (share: number) => change(() => (learning.value = share));
+  onProgress(0);
+  try {
+    await changeModel(async () => {
+      const from = activeModel.peek()?.name ?? "";
+      const learnt = await job({ onProgress }, "lessons.learn", await fetchSampleDigits());
+      const name = from.endsWith(LEARNT) ? from : from + LEARNT;
+      await adopt({ ...learnt, id: newId(), name, created: Date.now(), origin: "trained" });
+    });
+  } finally {
+    change(() => (learning.value = undefined));
+  }
 }
 
 /** A train.csv holds one size of image, so drawings of each size get their own file. */
 export async function downloadDrawings(): Promise<void> {
   const sides = new Set(stored.drawings.peek().map((drawing) => drawing.side));
   for (const side of sides) {
-    const drawings = stored.drawings.peek().filter((drawing) => drawing.side === side);
     const name = sides.size === 1 ? "train.csv" : `train-${side}x${side}.csv`;
-    download(await ask("drawing.as_csv", drawings), name);
+    download(await ask("lessons.as_csv", side), name);
   }
+}
+
+/** Only the difference is sent, so a lesson costs the same however many there are. */
+export function watchLessons(): void {
+  let known = new Set<string>();
+  effect(() => {
+    if (!ready.value) return void (known = new Set());
+    const drawings = stored.drawings.value;
+    const ids = new Set(drawings.map((drawing) => drawing.id));
+    const added = drawings.filter((drawing) => !known.has(drawing.id));
+    const removed = [...known].filter((id) => !ids.has(id));
+    if (added.length + removed.length === 0) return;
+    known = ids;
+    ask("lessons.update", added, removed).catch(report);
+    untracked(() => lessonsVersion.value++);
+  });
 }

@@ -2,13 +2,21 @@
 // change or drop one. docs/page.md describes them.
 import type { ModelFacts, Orientation, Overrides, Progress } from "../bridge/protocol";
 
+/**
+ * A record's file. Once stored, only its size is left here, and its bytes are in the store `files`.
+ * It is a Blob until then, and in a record of version 1 that there was no room to convert.
+ */
+export type StoredFile = Blob | { size: number };
+
 export interface ModelRecord {
   id: string;
   name: string;
   created: number;
   origin: "starter" | "trained" | "imported";
+  /** The run that made it. In version 1 a run's model had the run's id instead. */
+  run?: string;
   facts: ModelFacts;
-  file: Blob;
+  file: StoredFile;
 }
 
 export interface DatasetRecord {
@@ -16,21 +24,31 @@ export interface DatasetRecord {
   name: string;
   rows: number;
   orientation: Orientation;
-  file: Blob;
+  file: StoredFile;
 }
 
 export interface RunRecord {
   id: string;
   number: number;
   created: number;
-  /** A record left at "running" belongs to a live tab, or to one that was closed mid-run. */
+  /** "running" until its model is stored, so also after its tab was closed mid-run. */
   state: "running" | "stopped" | "done" | "failed";
+  /** The tab that trained it last. No other writes its progress. */
+  tab?: string;
+  /** A later run has taken its place in the Train card. */
+  shelved?: boolean;
   overrides: Overrides;
   dataName: string;
+  orientation?: Orientation;
   seconds: number;
   progress?: Progress;
   /** Present as long as the run can go on. Without a checkpoint it starts over. */
-  resume?: { datasetId: string; orientation: Orientation; checkpoint?: Blob };
+  resume?: {
+    datasetId: string;
+    dataSummary?: string;
+    orientation: Orientation;
+    checkpoint?: StoredFile;
+  };
 }
 
 export interface DrawingRecord {
@@ -47,17 +65,62 @@ export interface ChoiceRecord {
   chosen: string;
 }
 
+/** The last number that a run was given, and which run that was. */
+export interface CounterRecord {
+  id: "runs";
+  last: number;
+  run?: string;
+}
+
+/** One deletion. Its records stay as they are, out of sight, until the trash is emptied. */
+export interface TrashRecord {
+  id: string;
+  created: number;
+  what: string;
+  store: "models" | "datasets" | "runs" | "drawings";
+  ids: string[];
+}
+
 export interface Records {
   models: ModelRecord;
   datasets: DatasetRecord;
   runs: RunRecord;
   drawings: DrawingRecord;
   choices: ChoiceRecord;
+  counters: CounterRecord;
+  trash: TrashRecord;
+}
+
+/** All that may change in a stored record. */
+export interface Editable {
+  models: Pick<ModelRecord, "name">;
+  datasets: Pick<DatasetRecord, "orientation">;
+  runs: Pick<RunRecord, "number" | "state" | "tab" | "shelved" | "seconds" | "progress" | "resume">;
 }
 
 export type StoreName = keyof Records;
+export type AnyRecord = Records[StoreName];
 
-export const STORES = ["models", "datasets", "runs", "drawings", "choices"] as const;
+export const STORES: StoreName[] = [
+  "models",
+  "datasets",
+  "runs",
+  "drawings",
+  "choices",
+  "counters",
+  "trash",
+];
+
+/** A record has at most one file. */
+export function fileOf(record: Partial<AnyRecord> = {}): StoredFile | undefined {
+  if ("file" in record) return record.file;
+  return "resume" in record ? record.resume?.checkpoint : undefined;
+}
+
+export function withFile(record: AnyRecord, file: StoredFile): AnyRecord {
+  if (!("resume" in record && record.resume)) return { ...record, file };
+  return { ...record, resume: { ...record.resume, checkpoint: file } };
+}
 
 /** Ids sort by age. `crypto.randomUUID` is missing on a classroom's plain-http host. */
 export function newId(): string {

@@ -1,137 +1,175 @@
-// The stored records as signals, written through to IndexedDB. When the browser refuses a write,
-// the record stays in memory, so the page works the same until it is closed.
-import { batch, signal, type Signal } from "@preact/signals";
-import { openDB, type IDBPDatabase } from "idb";
-import { STORES, type Records, type StoreName } from "./records";
+// The stored records as signals, which follow every tab's changes. A change shows at once. If the
+// browser refuses it, it stays laid over what is stored, so the page works on until it is closed.
+import { batch, computed, signal, type ReadonlySignal } from "@preact/signals";
+import { Queue } from "../queue";
+import { applied, merged, type Change, type Place } from "./changes";
+import { commit, connect, readBytes, readRecords, readStores, type Database } from "./database";
+import { convertBlobs } from "./migration";
+import { fileOf, STORES, type AnyRecord, type Records, type StoreName } from "./records";
 
-const NAME = "inkling";
-const VERSION = 1;
 const OPEN_TIMEOUT_MS = 8000;
 
-type AnyRecord = Records[StoreName];
-interface Write {
-  store: StoreName;
-  id: string;
-  /** Without a record, the write is a deletion. */
-  record?: AnyRecord;
-}
+type Shelves = { [Name in StoreName]: ReadonlySignal<Records[Name][]> };
+export type Trouble = "full" | "denied" | "blocked" | "outdated";
 
-export const stored: { [Name in StoreName]: Signal<Records[Name][]> } = {
-  models: signal([]),
-  datasets: signal([]),
-  runs: signal([]),
-  drawings: signal([]),
-  choices: signal([]),
-};
-export const storageTrouble = signal<"full" | "denied">();
+const perStore = <Value>(make: (store: StoreName) => Value) =>
+  Object.fromEntries(STORES.map((store) => [store, make(store)])) as Record<StoreName, Value>;
 
-/** Writes that are under way or were refused, by store and id. They outrank what is on disk. */
-const unsaved = new Map<string, Write>();
-let database: IDBPDatabase | undefined;
+const saved = perStore(() => new Map<string, AnyRecord>());
+const refused = new Map<string, Change>();
+const underWay = new Set<Change>();
+const shown = perStore(() => signal<AnyRecord[]>([]));
+/** Reads take their turn too, so that none brings back what a write has just replaced. */
+const turns = new Queue();
+let database: Database | undefined;
 let otherTabs: BroadcastChannel | undefined;
 
-export async function openStorage(): Promise<void> {
-  try {
-    database = await connect();
-    otherTabs = new BroadcastChannel(NAME);
-    otherTabs.onmessage = (event: MessageEvent<StoreName[]>) => {
-      load(event.data).catch(noteTrouble);
-    };
-    await load([...STORES]);
-  } catch (error) {
-    noteTrouble(error);
-  }
-}
-
-/** Store records, all or none. Never rejects: a refusal shows in `storageTrouble`. */
-export function keep(records: Partial<Records>): Promise<void> {
-  return commit(
-    STORES.flatMap((store) => {
-      const record = records[store];
-      return record ? [{ store, id: record.id, record }] : [];
-    }),
-  );
-}
-
-export async function forget(store: StoreName, ...ids: string[]): Promise<void> {
-  await commit(ids.map((id) => ({ store, id })));
-  // There may be room now for what was refused.
-  if (ids.length > 0 && storageTrouble.peek() === "full") await commit([...unsaved.values()]);
-}
+export const storageTrouble = signal<Trouble>();
+export const storedOrTrashed = shown as unknown as Shelves;
+/** Oldest first. */
+export const stored = perStore((store) =>
+  computed(() => {
+    const gone = storedOrTrashed.trash.value.filter((entry) => entry.store === store);
+    if (gone.length === 0) return shown[store].value;
+    const ids = new Set(gone.flatMap((entry) => entry.ids));
+    return shown[store].value.filter((record) => !ids.has(record.id));
+  }),
+) as Shelves;
 
 export function find<Name extends StoreName>(store: Name, id?: string): Records[Name] | undefined {
-  const records: Records[Name][] = stored[store].peek();
+  const records: Records[Name][] = stored[store].value;
   return records.find((record) => record.id === id);
 }
 
-function connect(): Promise<IDBPDatabase> {
-  return new Promise((resolve, reject) => {
+/** Resolves once what is stored is back, or the page has to do without. */
+export async function openStorage(): Promise<void> {
+  // A tab that the browser has frozen may have missed the others' messages.
+  document.addEventListener("visibilitychange", () => document.hidden || inTurn(reload));
+  await new Promise<void>((resolve) => {
     setTimeout(() => {
-      reject(new Error("IndexedDB did not answer."));
+      if (database || storageTrouble.peek()) return;
+      storageTrouble.value = "denied";
+      resolve();
     }, OPEN_TIMEOUT_MS);
-    openDB(NAME, VERSION, {
-      upgrade(created) {
-        for (const store of STORES) created.createObjectStore(store, { keyPath: "id" });
-      },
-      // A later release in another tab wants to upgrade the database.
-      blocking: () => database?.close(),
-    }).then(resolve, reject);
+    void open().catch(noteTrouble).finally(resolve);
   });
 }
 
-async function load(stores: StoreName[]): Promise<void> {
-  if (!database) return;
-  const transaction = database.transaction(stores);
-  const contents = await Promise.all(stores.map((name) => transaction.objectStore(name).getAll()));
-  batch(() => {
-    stores.forEach((store, index) => (shelf(store).value = contents[index] as AnyRecord[]));
-    unsaved.forEach(show);
+/** Store changes, all or none. Never rejects: a refusal shows in `storageTrouble`. */
+export function write(...changes: Change[]): Promise<void> {
+  if (changes.length === 0) return Promise.resolve();
+  const written = turns.run(async () => {
+    const done = await save(changes);
+    // There may be room now for what was refused.
+    const freed = done && changes.some((change) => change.kind === "remove");
+    if (freed && refused.size > 0) await catchUp().catch(noteTrouble);
   });
+  for (const change of changes) underWay.add(change);
+  publish(changes);
+  return written;
 }
 
-async function commit(writes: Write[]): Promise<void> {
-  if (writes.length === 0) return;
-  const key = (write: Write) => `${write.store}/${write.id}`;
-  // Sent before anything is drawn, and committed at once, so that a reload can't overtake it.
-  const sent = send(writes);
-  for (const write of writes) unsaved.set(key(write), write);
-  batch(() => {
-    writes.forEach(show);
+export async function readFile(store: StoreName, id: string): Promise<Blob> {
+  const file = fileOf(find(store, id));
+  const whole =
+    file instanceof Blob ? file : database && (await readBytes(database, { store, id }));
+  if (!whole) throw new Error("Its file is no longer stored in this browser.");
+  return whole;
+}
+
+async function open(): Promise<void> {
+  database = await connect({
+    blocked: () => (storageTrouble.value = "blocked"),
+    blocking() {
+      database?.close();
+      database = undefined;
+      storageTrouble.value = "outdated";
+    },
+    // Safari drops the connections of a tab that has been in the background.
+    terminated: () => void open().catch(noteTrouble),
   });
+  otherTabs ??= new BroadcastChannel("inkling-changes");
+  otherTabs.onmessage = ({ data }: MessageEvent<Place[]>) => inTurn(() => refresh(data));
+  await turns.run(catchUp);
+}
+
+async function catchUp(): Promise<void> {
+  if (database) announce(await convertBlobs(database));
+  await reload();
+  if (refused.size > 0) await save([...refused.values()]);
+  else storageTrouble.value = undefined;
+}
+
+async function save(changes: Change[]): Promise<boolean> {
+  const whole = changes.map((change) => merged(refused.get(keyOf(change)), change));
   try {
-    await sent;
-    for (const write of writes) if (unsaved.get(key(write)) === write) unsaved.delete(key(write));
-    if (unsaved.size === 0) storageTrouble.value = undefined;
+    if (!database) throw new Error("IndexedDB is not open.");
+    note(whole, await commit(database, whole));
+    for (const change of whole) refused.delete(keyOf(change));
+    if (refused.size === 0) storageTrouble.value = undefined;
+    announce(whole);
+    return true;
   } catch (error) {
+    for (const change of whole) refused.set(keyOf(change), change);
     noteTrouble(error);
+    return false;
+  } finally {
+    for (const change of changes) underWay.delete(change);
+    publish(changes);
   }
 }
 
-async function send(writes: Write[]): Promise<void> {
-  if (!database) throw new Error("IndexedDB is not open.");
-  const stores = [...new Set(writes.map((write) => write.store))];
-  const transaction = database.transaction(stores, "readwrite");
-  const requests = writes.map(async ({ store, id, record }) => {
-    const target = transaction.objectStore(store);
-    await (record ? target.put(record) : target.delete(id));
+async function reload(): Promise<void> {
+  if (!database) return;
+  for (const [store, records] of await readStores(database)) {
+    saved[store] = new Map(records.map((record) => [record.id, record]));
+  }
+  publish(STORES.map((store) => ({ store })));
+}
+
+async function refresh(places: Place[]): Promise<void> {
+  if (!database) return;
+  note(places, await readRecords(database, places));
+  publish(places);
+}
+
+function note(places: Place[], records: (AnyRecord | undefined)[]): void {
+  places.forEach(({ store, id }, index) => setOrDelete(saved[store], id, records[index]));
+}
+
+function publish(touched: { store: StoreName }[]): void {
+  batch(() => {
+    for (const store of new Set(touched.map((place) => place.store))) {
+      const records = new Map(saved[store]);
+      for (const change of [...refused.values(), ...underWay]) {
+        const { id } = change;
+        if (change.store === store) setOrDelete(records, id, applied(change, records.get(id)));
+      }
+      shown[store].value = [...records.values()].sort((a, b) => (a.id < b.id ? -1 : 1));
+    }
   });
-  transaction.commit();
-  await Promise.all([...requests, transaction.done]);
-  otherTabs?.postMessage(stores);
 }
 
-function shelf(store: StoreName): Signal<AnyRecord[]> {
-  return stored[store];
+function announce(places: Place[]): void {
+  if (places.length > 0) otherTabs?.postMessage(places.map(({ store, id }) => ({ store, id })));
 }
 
-function show({ store, id, record }: Write): void {
-  const others = shelf(store)
-    .peek()
-    .filter((other) => other.id !== id);
-  shelf(store).value = record ? [...others, record].sort((a, b) => (a.id < b.id ? -1 : 1)) : others;
+function inTurn(read: () => Promise<void>): void {
+  turns.run(read).catch(noteTrouble);
 }
 
 function noteTrouble(error: unknown): void {
-  const full = error instanceof DOMException && error.name === "QuotaExceededError";
-  storageTrouble.value = full ? "full" : (storageTrouble.peek() ?? "denied");
+  const name = error instanceof DOMException ? error.name : "";
+  if (name === "QuotaExceededError") storageTrouble.value = "full";
+  else if (name === "VersionError") storageTrouble.value = "outdated";
+  else storageTrouble.value = storageTrouble.peek() ?? "denied";
+}
+
+function keyOf({ store, id }: Place): string {
+  return `${store}/${id}`;
+}
+
+function setOrDelete(records: Map<string, AnyRecord>, id: string, record?: AnyRecord): void {
+  if (record) records.set(id, record);
+  else records.delete(id);
 }

@@ -6,7 +6,7 @@ import { ready } from "../state/runtime";
 import { DataCard } from "./data/DataCard";
 import { DrawCard } from "./draw/DrawCard";
 import { Header } from "./Header";
-import { Banners, ErrorToast } from "./Notices";
+import { Banners, ErrorToast, UndoToast } from "./Notices";
 import { isPicture } from "./parts/useDrop";
 import { PredictCard } from "./predict/PredictCard";
 import { TrainCard } from "./train/TrainCard";
@@ -32,6 +32,7 @@ export function App() {
           <PredictCard />
         </div>
         <Workbench />
+        <UndoToast />
       </main>
       <footer>
         <p>

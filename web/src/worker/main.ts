@@ -4,7 +4,7 @@ import { expose } from "comlink";
 import type { PyodideAPI } from "pyodide";
 import type { PyProxy } from "pyodide/ffi";
 import type { Outcome, WorkerApi } from "../bridge/protocol";
-import { claim } from "../storage/locks";
+import { holdForLife } from "../locks";
 import { append, withUploads, type Upload } from "./files";
 import { loadOnnx, loadRuntime } from "./runtime";
 
@@ -45,7 +45,7 @@ function unwrap(reply: PyProxy): Status {
 
 const api: WorkerApi = {
   async start(lifeline, onProgress, onJobProgress) {
-    await claim(lifeline);
+    await holdForLife(lifeline);
     reportProgress = onJobProgress;
     pyodide = await loadRuntime(onProgress);
     const module = pyodide.pyimport("inkling.page.bridge") as {

@@ -3,15 +3,18 @@ import { Eraser, ImageUp, Undo2 } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { clear, readPicture, undo } from "../../state/drawing";
 import { canUndo } from "../../state/ink";
-import { activeModel, live } from "../../state/models";
-import { shownRun } from "../../state/run";
+import { activeModel, liveRun } from "../../state/models";
+import { shownRun } from "../../state/runs/current";
 import { FileButton } from "../parts/buttons";
 import { Card } from "../parts/Card";
 import { Answer } from "./Answer";
 import { Glyphs } from "./Glyphs";
+import { Learn } from "./Learn";
 import { Pad } from "./Pad";
 
-const runAnswers = computed(() => live.value && Boolean(shownRun.value?.progress?.samples));
+const runAnswers = computed(() =>
+  Boolean(liveRun.value && shownRun.value?.record.progress?.samples),
+);
 
 export function DrawCard() {
   useEffect(() => addEventListener("keydown", onKey), []);
@@ -25,6 +28,7 @@ export function DrawCard() {
         </div>
       </div>
       <Glyphs />
+      <Learn />
     </Card>
   );
 }

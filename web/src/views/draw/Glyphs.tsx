@@ -9,8 +9,6 @@ import { teach } from "../../state/teaching";
 import { percent } from "../parts/format";
 import { Tile } from "../parts/tiles";
 
-const OUTCOMES = { taught: "Learnt, and kept for later runs.", stored: "Kept for the next run." };
-
 /** For each digit: the image that the network sees, a bar per class, and a way to correct it. */
 export function Glyphs() {
   const { glyphs = [], classes = activeModel.value?.facts.classes ?? [] } = reading.value ?? {};
@@ -63,15 +61,14 @@ function Bars({ classes, glyph }: { classes: string[]; glyph?: Glyph }) {
 }
 
 function Teach({ classes, glyph, ink }: { classes: string[]; glyph: Glyph; ink: object }) {
-  // Both belong to one drawing, and lapse when the ink changes.
+  // It belongs to one drawing, and lapses when the ink changes.
   const [choice, setChoice] = useState<{ ink: object; label: string }>();
-  const [outcome, setOutcome] = useState<{ ink: object; words: string }>();
   const label = choice?.ink === ink && classes.includes(choice.label) ? choice.label : glyph.label;
 
   const submit = (event: Event) => {
     event.preventDefault();
     if (answerState.peek() === "pending") return;
-    attempt(async () => setOutcome({ ink, words: OUTCOMES[await teach(glyph, label)] }));
+    attempt(() => teach(glyph, label));
   };
   return (
     <form class="teach row" onSubmit={submit}>
@@ -89,7 +86,7 @@ function Teach({ classes, glyph, ink }: { classes: string[]; glyph: Glyph; ink: 
         <GraduationCap /> Teach it
       </button>
       <span class="muted" role="status">
-        {outcome?.ink === ink && outcome.words}
+        {glyph.remembered && "Remembered from your drawing."}
       </span>
     </form>
   );

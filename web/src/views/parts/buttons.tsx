@@ -1,12 +1,14 @@
 import { Trash2, type LucideIcon } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
+import { attempt } from "../../state/notices";
+import { moveToTrash } from "../../state/trash";
+import type { TrashRecord } from "../../storage/records";
 
 interface IconButtonProps {
   icon: LucideIcon;
   label: string;
   disabled?: boolean;
-  onClick: () => void;
+  onClick: (event: MouseEvent) => void;
 }
 
 export function IconButton({ icon: Icon, label, ...rest }: IconButtonProps) {
@@ -17,24 +19,24 @@ export function IconButton({ icon: Icon, label, ...rest }: IconButtonProps) {
   );
 }
 
-/** Takes two presses, so that a slip deletes nothing. */
-export function DeleteButton(props: { what: string; disabled?: boolean; onDelete: () => void }) {
-  const [armed, setArmed] = useState(false);
-  const label = `${armed ? "Really delete" : "Delete"} ${props.what}`;
+/** For a button that goes when pressed: a double click must not reach the one that moves up. */
+export function once(action: () => void) {
+  return (event: MouseEvent) => {
+    if (event.detail !== 2) action();
+  };
+}
+
+interface DeleteButtonProps {
+  what: string;
+  store: TrashRecord["store"];
+  records: { id: string }[];
+  disabled?: boolean;
+}
+
+export function DeleteButton({ what, store, records, disabled }: DeleteButtonProps) {
+  const onClick = once(() => attempt(() => moveToTrash(store, records, what)));
   return (
-    <button
-      class={armed ? "button small danger" : "icon-button"}
-      aria-label={label}
-      title={label}
-      disabled={props.disabled}
-      onBlur={() => setArmed(false)}
-      onClick={() => {
-        setArmed(!armed);
-        if (armed) props.onDelete();
-      }}
-    >
-      {armed ? "Delete" : <Trash2 />}
-    </button>
+    <IconButton icon={Trash2} label={`Delete ${what}`} disabled={disabled} onClick={onClick} />
   );
 }
 

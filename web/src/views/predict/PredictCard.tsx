@@ -1,6 +1,6 @@
 import { Download, FileUp, X } from "lucide-preact";
 import type { TestResults } from "../../bridge/protocol";
-import { live } from "../../state/models";
+import { liveRun } from "../../state/models";
 import { attempt } from "../../state/notices";
 import {
   downloadSubmission,
@@ -13,7 +13,7 @@ import { Notes } from "../data/HowRead";
 import { InvertButton } from "../data/Summary";
 import { FileButton, IconButton } from "../parts/buttons";
 import { Card } from "../parts/Card";
-import { count, percent, plural } from "../parts/format";
+import { count, plural } from "../parts/format";
 import { ProgressBar } from "../parts/ProgressBar";
 import { Gallery } from "../parts/tiles";
 import { Report } from "./Report";
@@ -59,7 +59,8 @@ function Status() {
       <div class="row spread">
         <p>
           <b>{name}</b> {status.state === "working" && "is being scored."}
-          {status.state === "waiting" && (live.value ? "waits for the run to end." : "is waiting.")}
+          {status.state === "waiting" &&
+            (liveRun.value ? "waits for the run to end." : "is waiting.")}
           {status.state === "refused" && `was not scored. ${status.message}`}
         </p>
         <IconButton icon={X} label={`Remove ${name}`} onClick={removeTestFile} />
@@ -78,9 +79,10 @@ function Results({ name, results }: { name: string; results: TestResults }) {
       <div class="stack">
         <div>
           <p class="figure">
-            {review ? percent(review.accuracy, 2) : count(rows)}{" "}
+            {review ? review.measured.text : count(rows)}{" "}
             <small>{review ? "right" : "answers"}</small>
           </p>
+          {review && <p class="muted">{review.measured.detail}</p>}
           <div class="row spread">
             <p class="muted clip" title={name}>
               {name}

@@ -1,9 +1,11 @@
 import type { Progress } from "../../bridge/protocol";
-import { runState, shownRun } from "../../state/run";
+import { runState, shownRun } from "../../state/runs/current";
 import type { RunRecord } from "../../storage/records";
+import { Notes } from "../data/HowRead";
+import { inWords } from "../parts/Accuracy";
 import { Empty } from "../parts/Card";
 import { Chart } from "../parts/Chart";
-import { count, duration, percent, roughly } from "../parts/format";
+import { count, duration, roughly } from "../parts/format";
 import { ProgressBar } from "../parts/ProgressBar";
 
 const STATE_WORDS = { running: "Training", stopped: "Stopped", done: "Done", failed: "Failed" };
@@ -14,13 +16,13 @@ const BEFORE_THE_START = {
 
 export function RunPanel() {
   const state = runState.value;
-  const run = shownRun.value;
+  const run = shownRun.value?.record;
   const result = run && {
     accuracy: run.progress?.accuracy ?? null,
     samples: run.progress?.samples ?? 0,
     seconds: run.seconds,
   };
-  const spoken = state === "done" ? `, ${percent(run?.progress?.accuracy)} accuracy` : "";
+  const spoken = state === "done" ? `, accuracy ${inWords(run?.progress ?? {}).text}` : "";
   return (
     <div
       class="run stack"
@@ -44,7 +46,11 @@ export function RunPanel() {
 }
 
 function Figures({ run, state }: { run: RunRecord; state: keyof typeof STATE_WORDS }) {
-  const { samples = 0, total_samples = 1, accuracy } = run.progress ?? {};
+  const { samples = 0, total_samples = 1, accuracy, settings, notes } = run.progress ?? {};
+  const coming = accuracy === undefined && settings?.validation !== "0";
+  const { text, detail } = coming ? { text: "–", detail: "" } : inWords(run.progress ?? {});
+  // Until its model is stored, a run has only the last point of its curve, from some of the rows.
+  const final = run.state === "done" || run.state === "stopped";
   const rate = samples && samples / run.seconds;
   const left = state === "running";
   return (
@@ -64,8 +70,8 @@ function Figures({ run, state }: { run: RunRecord; state: keyof typeof STATE_WOR
       </div>
       <dl class="figures">
         <div>
-          <dt>Validation accuracy</dt>
-          <dd>{percent(accuracy)}</dd>
+          <dt>{final ? "Validation accuracy" : "Accuracy so far"}</dt>
+          <dd>{text}</dd>
         </div>
         <div>
           <dt>Samples/s</dt>
@@ -82,6 +88,8 @@ function Figures({ run, state }: { run: RunRecord; state: keyof typeof STATE_WOR
           </dd>
         </div>
       </dl>
+      <p class="muted detail">{detail}</p>
+      <Notes notes={notes ?? []} />
     </>
   );
 }
@@ -93,12 +101,16 @@ function Curves({ curves, total_samples }: Pick<Progress, "curves" | "total_samp
     x: curves.samples,
     y,
   });
+  const training = line("training", 1, curves.loss);
+  if (curves.samples.length > 0 && curves.accuracy.length === 0) {
+    return <Chart title="Loss" end={total_samples} lines={[training]} />;
+  }
   return (
     <>
       <Chart
         title="Loss"
         end={total_samples}
-        lines={[line("training", 1, curves.loss), line("validation", 0, curves.validation_loss)]}
+        lines={[training, line("validation", 0, curves.validation_loss)]}
       />
       <Chart
         title="Accuracy"

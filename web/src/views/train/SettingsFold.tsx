@@ -1,10 +1,11 @@
 import { RotateCcw } from "lucide-preact";
 import type { Plan, SettingsForm } from "../../bridge/protocol";
+import { settingsIn } from "../../state/link";
 import { form, linkTo, overrides, plan, replaceSettings, setSetting } from "../../state/settings";
 import { CopyLink } from "../parts/CopyLink";
 
 export function SettingsFold() {
-  const { preset, ...changed } = overrides.value;
+  const { preset, ...changed } = settingsIn(overrides.value);
   const changes = Object.keys(changed).length;
   const now = plan.value;
   return (

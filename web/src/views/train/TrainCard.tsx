@@ -1,15 +1,37 @@
+import { computed } from "@preact/signals";
 import { Play, Square, StepForward } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { data, dataState } from "../../state/data";
-import { ownRun } from "../../state/resumable";
-import { resume, running, stop, stopping, train } from "../../state/run";
+import { isCustom } from "../../state/link";
+import {
+  canResume,
+  resume,
+  running,
+  shownRun,
+  stop,
+  stoppedRun,
+  train,
+} from "../../state/runs/current";
+import { whereIsData } from "../../state/runs/data";
 import { ready } from "../../state/runtime";
-import { form, overrides, plan, setSetting } from "../../state/settings";
+import {
+  choosePreset,
+  form,
+  lastCustom,
+  overrides,
+  plan,
+  replaceSettings,
+} from "../../state/settings";
 import { Segments } from "../parts/buttons";
 import { Card } from "../parts/Card";
 import { roughly } from "../parts/format";
+import { Joining } from "./Joining";
 import { RunPanel } from "./RunPanel";
 import { SettingsFold } from "./SettingsFold";
+
+const CUSTOM = "custom";
+
+const phase = computed(() => shownRun.value?.phase);
 
 export function TrainCard() {
   const cost = plan.value?.cost;
@@ -22,8 +44,9 @@ export function TrainCard() {
     >
       <Presets />
       <SettingsFold />
+      <Joining />
       <Controls />
-      <OtherData />
+      <AboutResume />
       <RunPanel />
     </Card>
   );
@@ -31,25 +54,30 @@ export function TrainCard() {
 
 function Presets() {
   const presets = form.value?.presets ?? [];
-  const chosen = overrides.value.preset?.toLowerCase() ?? plan.value?.defaults.preset;
+  const key = overrides.value.preset?.toLowerCase() ?? plan.value?.defaults.preset;
+  const preset = presets.find((one) => one.key === key);
+  const custom = isCustom(overrides.value);
+  const options = presets.map(({ key, title }): [string, string] => [key, title]);
+  if (form.value && (custom || lastCustom.value)) options.push([CUSTOM, "Custom"]);
+  const summary = custom && preset ? `${preset.title}, with your changes.` : preset?.summary;
   return (
     <div class="presets">
       <Segments
         label="Preset"
-        options={presets.map(({ key, title }) => [key, title])}
-        value={chosen}
-        onChange={(key) => setSetting("preset", key)}
+        options={options}
+        value={custom ? CUSTOM : key}
+        onChange={(key) =>
+          key === CUSTOM ? replaceSettings(lastCustom.peek() ?? {}) : choosePreset(key)
+        }
       />
-      <p class="muted">
-        {form.value ? presets.find(({ key }) => key === chosen)?.summary : "Waiting for Python…"}
-      </p>
+      <p class="muted">{form.value ? summary : "Waiting for Python…"}</p>
     </div>
   );
 }
 
 function Controls() {
   const busy = running.value;
-  const resumable = !busy && ownRun.value !== undefined;
+  const resumable = stoppedRun.value !== undefined && canResume(stoppedRun.value);
   const row = useRef<HTMLDivElement>(null);
 
   // A button that is switched off would drop the keyboard's place, so its neighbour takes it.
@@ -74,19 +102,33 @@ function Controls() {
         data-testid="resume"
         hidden={!resumable}
         disabled={!ready.value || !resumable}
-        onClick={resume}
+        onClick={() => resume(stoppedRun.peek())}
       >
         <StepForward /> Resume
       </button>
       <button class="button large" data-testid="stop" disabled={!busy} onClick={stop}>
-        <Square /> {busy && stopping.value ? "Stopping" : "Stop"}
+        <Square /> {phase.value === "halting" ? "Stopping" : "Stop"}
       </button>
     </div>
   );
 }
 
-function OtherData() {
-  const run = ownRun.value;
-  if (!run || running.value || run.resume?.datasetId === data.value?.record.id) return null;
-  return <p class="muted">Resume goes on with the run's own data, {run.dataName}.</p>;
+function AboutResume() {
+  const run = stoppedRun.value;
+  if (!run) return null;
+  const place = whereIsData(run);
+  if (!place) {
+    return (
+      <p class="note">
+        Run {run.number} can't go on without its data, {run.dataName}. Undo deleting it, or choose
+        the file again.
+      </p>
+    );
+  }
+  if (place === "loaded" && phase.value !== "failed") return null;
+  return (
+    <p class="muted">
+      Resume goes on with Run {run.number} and its own data, {run.dataName}.
+    </p>
+  );
 }

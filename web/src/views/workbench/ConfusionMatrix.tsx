@@ -1,5 +1,5 @@
 import type { Review } from "../../bridge/protocol";
-import { percent, plural } from "../parts/format";
+import { plural } from "../parts/format";
 
 type Class = Review["classes"][number];
 
@@ -60,7 +60,7 @@ export function ConfusionMatrix({ review: { classes, confusion }, chosen, onChoo
               {confusion[y].map((rows, x) => (
                 <td key={x}>{rows > 0 && button({ expected, answer: classes[x], rows })}</td>
               ))}
-              <td class="margin">{percent(expected.recall)}</td>
+              <td class="margin">{expected.recall ?? "–"}</td>
             </tr>
           ))}
           <tr>
@@ -69,7 +69,7 @@ export function ConfusionMatrix({ review: { classes, confusion }, chosen, onChoo
             </th>
             {classes.map(({ label, precision }) => (
               <td key={label} class="margin">
-                {percent(precision)}
+                {precision ?? "–"}
               </td>
             ))}
             <td class="margin" />

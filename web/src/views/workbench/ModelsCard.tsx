@@ -1,12 +1,12 @@
 import { Download, FileUp } from "lucide-preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import {
   activeModel,
   chooseModel,
   downloadModel,
   downloadOnnx,
   importModel,
-  live,
-  removeModel,
+  liveRun,
   renameModel,
   settledModel,
   STARTER,
@@ -14,9 +14,10 @@ import {
 import { attempt } from "../../state/notices";
 import type { ModelRecord } from "../../storage/records";
 import { stored } from "../../storage/store";
+import { Accuracy } from "../parts/Accuracy";
 import { DeleteButton, FileButton } from "../parts/buttons";
 import { Card } from "../parts/Card";
-import { percent, size } from "../parts/format";
+import { size } from "../parts/format";
 
 export function ModelsCard() {
   const onFiles = ([file]: File[]) => attempt(() => importModel(file));
@@ -28,7 +29,7 @@ export function ModelsCard() {
           <Row key={model.id} model={model} />
         ))}
         <li>
-          <Choice {...STARTER} />
+          <Choice />
           <div class="grow">
             <b>{STARTER.name}</b>
             <p class="muted">Comes with Inkling, trained on MNIST</p>
@@ -56,47 +57,59 @@ export function ModelsCard() {
           <FileUp /> Import
         </FileButton>
       </div>
+      {!isSecureContext && (
+        <p class="muted">
+          This page came over plain HTTP, so Chrome may block these downloads as insecure. Open its
+          list of downloads, and choose Keep.
+        </p>
+      )}
     </Card>
   );
 }
 
-function Choice({ id, name }: { id: string; name: string }) {
+/** Without a model, it is the starter's. */
+function Choice({ model }: { model?: ModelRecord }) {
+  const { id, name } = model ?? STARTER;
   return (
     <input
       type="radio"
       name="model"
       aria-label={`Answer with ${name}`}
-      checked={!live.value && activeModel.value?.id === id}
-      onChange={() => attempt(() => chooseModel(id))}
+      checked={!liveRun.value && activeModel.value?.id === id}
+      onChange={() => attempt(() => chooseModel(model))}
     />
   );
 }
 
 function Row({ model }: { model: ModelRecord }) {
   const { id, name, facts, file } = model;
+  const field = useRef<HTMLInputElement>(null);
+  // Set only when the name changes, here or in another tab, so that typing is never disturbed.
+  useLayoutEffect(() => {
+    if (field.current) field.current.value = name;
+  }, [name]);
   return (
     <li>
-      <Choice id={id} name={name} />
+      <Choice model={model} />
       <div class="grow">
         <input
+          ref={field}
           class="name"
           type="text"
           aria-label={`Rename ${name}`}
           title="Rename"
           maxLength={80}
-          defaultValue={name}
           onChange={({ currentTarget: input }) => {
             if (input.value.trim() === "") input.value = name;
-            else attempt(() => renameModel(model, input.value.trim()));
+            else attempt(() => renameModel(id, input.value.trim()));
           }}
         />
-        <p class="muted">{facts.layers}</p>
+        <p class="muted">
+          {facts.layers} · {size(file.size)}
+        </p>
+        <Accuracy of={facts} />
       </div>
-      <div class="number">
-        <b>{percent(facts.accuracy, 2)}</b>
-        <p class="muted">{size(file.size)}</p>
-      </div>
-      <DeleteButton what={`the model ${name}`} onDelete={() => attempt(() => removeModel(id))} />
+      <DeleteButton what={`the model ${name}`} store="models" records={[model]} />
     </li>
   );
 }

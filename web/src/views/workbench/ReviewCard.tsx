@@ -1,29 +1,32 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Gallery as GalleryData, Review, ReviewSource } from "../../bridge/protocol";
-import { live } from "../../state/models";
+import { liveRun } from "../../state/models";
 import { report } from "../../state/notices";
 import { imagesInCell, testStatus, validation } from "../../state/scoring";
 import { Segments } from "../parts/buttons";
 import { Card, Empty } from "../parts/Card";
-import { count, percent, plural } from "../parts/format";
+import { count, plural } from "../parts/format";
 import { Gallery } from "../parts/tiles";
 import { ConfusionMatrix, type Cell } from "./ConfusionMatrix";
+
+const ROWS = { validation: "rows that it was not trained on", test: "the test file" };
 
 export function ReviewCard() {
   const [wanted, setWanted] = useState<ReviewSource>("test");
   const status = testStatus.value;
   const reviews = {
-    validation: validation.value,
+    validation: validation.value.review,
     test: status.state === "done" ? status.results.review : undefined,
   };
   const source = reviews[wanted] ? wanted : wanted === "test" ? "validation" : "test";
   const review = reviews[source];
+  const { refusal } = validation.value;
 
   const choice = reviews.validation && reviews.test && (
     <Segments<ReviewSource>
       label="Rows to review"
       options={[
-        ["validation", "Validation rows"],
+        ["validation", "Rows not trained on"],
         ["test", "Test file"],
       ]}
       value={source}
@@ -36,9 +39,11 @@ export function ReviewCard() {
         <Reviewed key={source} review={review} source={source} />
       ) : (
         <Empty>
-          {live.value
+          {liveRun.value
             ? "The confusion matrix follows when the run ends."
-            : "Train a model, or choose a test file with labels, to see which classes it confuses."}
+            : refusal
+              ? `The loaded data has no rows to review. ${refusal}`
+              : "Train a model, or choose a test file with labels, to see which classes it confuses."}
         </Empty>
       )}
     </Card>
@@ -57,14 +62,14 @@ function Reviewed({ review, source }: { review: Review; source: ReviewSource }) 
     );
   }, [cell]);
 
-  const { rows, right, accuracy, classes, class_count, mistakes } = review;
+  const { rows, right, measured, classes, class_count, mistakes } = review;
   return (
     <div class="review" onKeyDown={({ key }) => key === "Escape" && setCell(undefined)}>
       <div class="stack">
         <h4>
           Confusion matrix{" "}
           <span class="muted">
-            {percent(accuracy, 2)} of {count(rows)} {source} rows right
+            {measured.text} right, of {ROWS[source]} ({measured.detail})
           </span>
         </h4>
         <ConfusionMatrix review={review} chosen={cell} onChoose={setCell} />

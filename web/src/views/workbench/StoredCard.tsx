@@ -1,32 +1,46 @@
-import { Download, X } from "lucide-preact";
-import { removeDataset } from "../../state/data";
-import { chooseModel, STARTER } from "../../state/models";
+import { Download } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { data } from "../../state/data";
 import { attempt } from "../../state/notices";
-import { removeRun } from "../../state/resumable";
-import { running } from "../../state/run";
-import { downloadDrawings, removeDrawings } from "../../state/teaching";
-import type { DrawingRecord } from "../../storage/records";
-import { forget, stored, storageTrouble } from "../../storage/store";
-import { DeleteButton, IconButton } from "../parts/buttons";
+import { running } from "../../state/runs/current";
+import { trainsElsewhere } from "../../state/runs/elsewhere";
+import { downloadDrawings } from "../../state/teaching";
+import { askForPersistence, persistence } from "../../storage/persistence";
+import {
+  fileOf,
+  type DatasetRecord,
+  type DrawingRecord,
+  type Records,
+  type TrashRecord,
+} from "../../storage/records";
+import { stored, storageTrouble } from "../../storage/store";
+import { DeleteButton } from "../parts/buttons";
 import { Card } from "../parts/Card";
 import { plural, size } from "../parts/format";
 import { palette } from "../parts/palette";
 import { Tile } from "../parts/tiles";
+import { Trash } from "./Trash";
 
-const DRAWINGS_SHOWN = 200;
+const DRAWINGS_AT_A_TIME = 24;
 
-const total = (blobs: (Blob | undefined)[]) =>
-  size(blobs.reduce((sum, blob) => sum + (blob?.size ?? 0), 0));
+const PERSISTENCE = {
+  granted: "The browser has promised to keep all this until you delete it.",
+  withheld:
+    "The browser has not promised to keep all this. It may clear it when space is short, and " +
+    "Safari does after seven days without a visit. Download the models that matter.",
+  unavailable:
+    "The browser can't be asked to keep all this here. It may clear it when space is short, and " +
+    "Safari does after seven days without a visit. Download the models that matter.",
+};
+
+type Deletable = Records[TrashRecord["store"]];
+
+const bytesIn = (records: Deletable[]) =>
+  records.reduce((sum, record) => sum + (fileOf(record)?.size ?? 0), 0);
 
 export function StoredCard() {
-  const [datasets, models, runs] = [stored.datasets.value, stored.models.value, stored.runs.value];
-  const drawings = stored.drawings.value;
-  const checkpoints = runs.flatMap((run) => run.resume?.checkpoint ?? []);
-
-  const removeModels = async () => {
-    await chooseModel(STARTER.id);
-    await forget("models", ...models.map((model) => model.id));
-  };
+  const [models, drawings] = [stored.models.value, stored.drawings.value];
+  const runs = stored.runs.value.filter((run) => !trainsElsewhere(run));
   return (
     <Card
       title="Kept in this browser"
@@ -34,58 +48,77 @@ export function StoredCard() {
       aside={storageTrouble.value && "only until this tab closes"}
     >
       <ul class="list">
-        {datasets.map(({ id, name, rows, file }) => (
+        {stored.datasets.value.map((dataset) => (
           <Row
-            key={id}
-            title={name}
-            detail={`${plural(rows, "image")} · ${size(file.size)}`}
-            remove={() => removeDataset(id)}
+            key={dataset.id}
+            store="datasets"
+            records={[dataset]}
+            title={dataset.name}
+            detail={describe(dataset)}
           />
         ))}
         <Row
+          store="models"
+          records={models}
           title={plural(models.length, "model")}
-          detail={models.length > 0 ? total(models.map((model) => model.file)) : ""}
-          remove={models.length > 0 ? removeModels : undefined}
+          detail={models.length > 0 && size(bytesIn(models))}
         />
         <Row
+          store="runs"
+          records={runs}
           title={plural(runs.length, "run")}
-          detail={checkpoints.length > 0 ? `${total(checkpoints)} to resume from` : ""}
-          remove={
-            runs.length > 0 ? () => Promise.all(runs.map(({ id }) => removeRun(id))) : undefined
-          }
+          detail={bytesIn(runs) > 0 && `${size(bytesIn(runs))} to resume from`}
         />
         <Row
+          store="drawings"
+          records={drawings}
           title={plural(drawings.length, "drawing")}
-          detail="Those that you teach it. They join every run whose data has their size and label."
-          remove={drawings.length > 0 ? () => removeDrawings(drawings) : undefined}
+          detail="Those that you teach it. The pad remembers them, whichever model answers."
         />
       </ul>
       {drawings.length > 0 && <Drawings drawings={drawings} />}
+      <Trash />
+      <Persistence />
     </Card>
   );
 }
 
-function Row(props: { title: string; detail: string; remove?: () => Promise<unknown> }) {
-  const { title, detail, remove } = props;
+function describe({ id, rows, file }: DatasetRecord): string {
+  const waiting = stored.runs.value.filter((run) => run.resume?.datasetId === id);
+  const numbers = waiting.map((run) => run.number).join(", ");
+  const use = id === data.value?.record.id ? "loaded" : numbers && `to resume run ${numbers}`;
+  return [plural(rows, "image"), size(file.size), use].filter(Boolean).join(" · ");
+}
+
+interface RowProps {
+  store: TrashRecord["store"];
+  records: Deletable[];
+  title: string;
+  detail: string | false;
+}
+
+function Row({ store, records, title, detail }: RowProps) {
   return (
     <li>
       <div class="grow">
         <b>{title}</b>
         {detail && <p class="muted">{detail}</p>}
       </div>
-      {remove && (
-        <DeleteButton what={title} disabled={running.value} onDelete={() => attempt(remove)} />
+      {records.length > 0 && (
+        <DeleteButton what={title} disabled={running.value} store={store} records={records} />
       )}
     </li>
   );
 }
 
+/** Each is a canvas, and hundreds of those would slow every frame of the pad. */
 function Drawings({ drawings }: { drawings: DrawingRecord[] }) {
+  const [shown, setShown] = useState(DRAWINGS_AT_A_TIME);
   return (
     <>
       <ul class="gallery drawings scroll" aria-label="Your drawings, the newest first">
         {drawings
-          .slice(-DRAWINGS_SHOWN)
+          .slice(-shown)
           .reverse()
           .map((drawing) => {
             const { id, label, side, pixels } = drawing;
@@ -95,10 +128,10 @@ function Drawings({ drawings }: { drawings: DrawingRecord[] }) {
                 <Tile tiles={tiles} ink={palette.value.ink} />
                 <div class="row">
                   <b class="clip">{label}</b>
-                  <IconButton
-                    icon={X}
-                    label={`Delete this drawing of ${label}`}
-                    onClick={() => attempt(() => removeDrawings([drawing]))}
+                  <DeleteButton
+                    what={`the drawing of ${label}`}
+                    store="drawings"
+                    records={[drawing]}
                   />
                 </div>
               </li>
@@ -109,7 +142,27 @@ function Drawings({ drawings }: { drawings: DrawingRecord[] }) {
         <button class="button" onClick={() => attempt(downloadDrawings)}>
           <Download /> Drawings as train.csv
         </button>
+        {drawings.length > shown && (
+          <button class="button" onClick={() => setShown(4 * shown)}>
+            Show older drawings
+          </button>
+        )}
       </div>
     </>
+  );
+}
+
+function Persistence() {
+  const state = persistence.value;
+  if (!state || storageTrouble.value) return null;
+  return (
+    <div class="row spread persistence">
+      <p class="muted">{PERSISTENCE[state]}</p>
+      {state === "withheld" && (
+        <button class="button small" onClick={() => void askForPersistence()}>
+          Ask it to
+        </button>
+      )}
+    </div>
   );
 }

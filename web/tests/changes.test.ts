@@ -1,0 +1,50 @@
+import { expect, test } from "vitest";
+import { applied, edit, merged, put, remove } from "../src/storage/changes";
+import type { RunRecord } from "../src/storage/records";
+
+const RUN: RunRecord = {
+  id: "run",
+  number: 1,
+  created: 0,
+  state: "running",
+  tab: "first",
+  overrides: {},
+  dataName: "train.csv",
+  seconds: 0,
+};
+
+test("an edit keeps what another tab has changed meanwhile", () => {
+  const shelve = edit("runs", "run", { shelved: true });
+  expect(applied(shelve, { ...RUN, state: "done" })).toMatchObject({
+    state: "done",
+    shelved: true,
+  });
+});
+
+test("an edit does not bring back a removed record", () => {
+  expect(applied(edit("runs", "run", { seconds: 5 }), undefined)).toBeUndefined();
+});
+
+test("a condition guards a record that exists, and lets a new one in", () => {
+  const mine = ({ tab }: RunRecord) => tab === "second";
+  expect(applied(edit("runs", "run", { seconds: 5 }, mine), RUN)).toBe(RUN);
+  expect(applied(put("runs", { ...RUN, seconds: 5 }, mine), RUN)).toBe(RUN);
+  expect(applied(put("runs", RUN, mine), undefined)).toBe(RUN);
+});
+
+test("two changes merged do what they do in turn", () => {
+  const changes = [
+    put("runs", { ...RUN, number: 2 }),
+    edit("runs", "run", { seconds: 5, shelved: true }),
+    edit("runs", "run", { seconds: 7 }),
+    remove("runs", "run"),
+  ];
+  for (const before of [RUN, undefined]) {
+    for (const first of changes) {
+      for (const second of changes) {
+        const inTurn = applied(second, applied(first, before));
+        expect(applied(merged(first, second), before)).toEqual(inTurn);
+      }
+    }
+  }
+});
