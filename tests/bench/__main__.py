@@ -11,6 +11,7 @@ from pathlib import Path
 import accuracy
 import figures
 import latency
+import library
 import loading
 import scripts
 import shapes
@@ -26,6 +27,7 @@ SECTIONS = {
         *(speed.peers, accuracy.presets, accuracy.fashion),
         *(loading.startup, loading.reading, loading.memory),
         *(latency.latency, speed.scoring, speed.screen, shapes.shapes, loading.big),
+        *(library.library, library.learning),
         *(accuracy.best, scripts.native, scripts.handwriting),
     )
 }

@@ -55,8 +55,8 @@ class Bench:
         return path
 
     @contextmanager
-    def visit(self, height=1000, watch_heap=False):
-        """A first visit, once the page is ready and has finished caching itself."""
+    def visit(self, height=1000, watch_heap=False, before=None):
+        """A first visit, ready and cached. `before` gets a blank tab of the same origin."""
         viewport = {"width": 1440, "height": height}
         with Host(self.site) as host, self.browser.new_context(viewport=viewport) as context:
             if watch_heap:
@@ -64,8 +64,11 @@ class Bench:
                     script.write_bytes(HEAP_PROBE.encode() + script.read_bytes())
             context.set_default_timeout(TIMEOUT_MS)
             context.add_init_script(path=Path(__file__).with_name("probe.js"))
-            visit = TimedVisit(context.new_page(), host.url).open()
-            visit.wait_for("app", "offline", "true")
+            visit = TimedVisit(context.new_page(), host.url)
+            if before:
+                visit.page.goto(f"{host.url}licenses.txt")
+                before(visit.page)
+            visit.open().wait_for("app", "offline", "true")
             yield visit
 
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -28,6 +29,10 @@ class Blob(bytes):
     pass
 
 
+class ArrayBuffer(bytes):
+    pass
+
+
 class Upload:
     def __init__(self, content, name="train.csv"):
         self.name, self.size, self.content = name, len(content), content
@@ -40,7 +45,7 @@ class Upload:
 
 class Page:
     def __init__(self):
-        self.bridge = Bridge(lambda file, piece: Blob((file or b"") + piece))
+        self.bridge = Bridge(SimpleNamespace(blob=Blob, buffer=ArrayBuffer))
         self.calls = []
 
     def outcome(self, name, *arguments):
@@ -58,7 +63,7 @@ class Page:
     def load(self, dataset):
         file = self.ask("data.read", "data", [Upload(training_csv(dataset))], {})["file"]
         self.ask("data.activate", "data")
-        return file
+        return b"".join(file["pieces"])
 
     def train(self, with_drawings=True, **settings):
         self.ask("runs.begin", "run", LOADED, SMALL_RUN | settings, with_drawings)
@@ -97,7 +102,8 @@ def weights(file):
 def typescript(value):
     """A value as Pyodide hands it over. A NumPy value could not cross at all."""
     if isinstance(value, Upload | bytes):
-        return {Upload: 'new File([], "")', Blob: "new Blob()"}.get(type(value), "new Uint8Array()")
+        kinds = {Upload: 'File([], "")', Blob: "Blob()", ArrayBuffer: "ArrayBuffer(0)"}
+        return "new " + kinds.get(type(value), "Uint8Array()")
     if type(value) is dict:
         return "{" + ",".join(f"{json.dumps(k)}:{typescript(v)}" for k, v in value.items()) + "}"
     if type(value) in (list, tuple):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Sequence
 from importlib import import_module
 
 from inkling.errors import InklingError
-from inkling.page.files import Append
+from inkling.page.files import Browser
 from inkling.page.session import Reply, Session
 from inkling.steps import Steps
 
@@ -15,8 +15,8 @@ SLICE_SECONDS = 0.015  # how long a job keeps Stop and the pad waiting, besides 
 class Bridge:
     """A request "data.read" calls `read` in data.py. One that returns steps becomes a job."""
 
-    def __init__(self, append: Append) -> None:
-        self.session = Session(append)
+    def __init__(self, browser: Browser) -> None:
+        self.session = Session(browser)
         self._jobs: dict[int, Steps[object]] = {}
 
     def start(self, request: int, name: str, arguments: Sequence[object]) -> Reply:

@@ -24,13 +24,15 @@ def read(
     session.staged_datasets.clear()
     files = [(upload.name, open_upload(upload)) for upload in uploads]
     dataset = yield from reader.read(files, corrections=Corrections(**corrections))
-    file = None
+    pieces, size = [], 0
     for piece in stored.to_pieces(dataset):
-        file = session.append(file, piece)
+        pieces.append(session.browser.buffer(piece))
+        size += len(piece)
         yield 1.0
     session.staged_datasets[key] = dataset
     how = dataset.conventions
     orientation = {"dark_on_light": bool(how.dark_on_light), "transposed": bool(how.transposed)}
+    file = {"size": size, "pieces": pieces}
     return {"file": file, "rows": len(dataset), "orientation": orientation}
 
 

@@ -1,7 +1,6 @@
 """The browser's files, read in pieces. web/src/worker/files.ts is the other side."""
 
 import io
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Protocol, TypeAlias
 
 from inkling.errors import InklingError
@@ -10,7 +9,14 @@ if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
 Blob: TypeAlias = object  # a file on the browser's side
-Append: TypeAlias = Callable[[Blob, bytes], Blob]  # the same with more bytes; None starts one
+
+
+class Browser(Protocol):
+    """Copies bytes out of Python's heap."""
+
+    def blob(self, content: bytes, /) -> Blob: ...
+
+    def buffer(self, content: bytes, /) -> object: ...
 
 
 class Upload(Protocol):

@@ -61,7 +61,7 @@ def as_csv(session: Session, side: int) -> Blob:
 
     dataset = as_dataset(session, side)
     assert dataset is not None
-    return session.blob([training_csv(dataset)])
+    return session.browser.blob(training_csv(dataset))
 
 
 def as_dataset(session: Session, side: int) -> Dataset | None:

@@ -16,7 +16,7 @@ def load(session: Session, file: Upload) -> Reply:
 def stage(session: Session, model: Model) -> Reply:
     """Stage a model that was made here, and give its file."""
     session.staged_model = model
-    return {"facts": _facts(model), "file": session.blob([modelfile.to_bytes(model)])}
+    return {"facts": _facts(model), "file": session.browser.blob(modelfile.to_bytes(model))}
 
 
 def activate(session: Session) -> None:
@@ -26,7 +26,7 @@ def activate(session: Session) -> None:
 def onnx(session: Session) -> Blob:
     from inkling.models.onnx_export import to_onnx
 
-    return session.blob([to_onnx(session.active_model())])
+    return session.browser.blob(to_onnx(session.active_model()))
 
 
 def _facts(model: Model) -> Reply:

@@ -56,7 +56,7 @@ def progress(session: Session, key: str) -> Reply:
 
 
 def checkpoint(session: Session, key: str) -> Reply:
-    file = session.blob([checkpoints.save(session.runs[key])])
+    file = session.browser.blob(checkpoints.save(session.runs[key]))
     return {"progress": progress(session, key), "file": file}
 
 

@@ -78,11 +78,11 @@ def report(session: Session, start: int, stop: int) -> list[Reply]:
 
 
 def report_csv(session: Session) -> Blob:
-    return session.blob([session.results["test"].report_csv()])
+    return session.browser.blob(session.results["test"].report_csv())
 
 
 def submission_csv(session: Session) -> Blob:
-    return session.blob([session.results["test"].submission_csv()])
+    return session.browser.blob(session.results["test"].submission_csv())
 
 
 def _review(results: Results, trained_on: int) -> Reply:

@@ -1,11 +1,9 @@
 """What Python holds between the page's requests."""
 
-from collections.abc import Iterable
-from functools import reduce
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from inkling.errors import InklingError
-from inkling.page.files import Append, Blob
+from inkling.page.files import Browser
 
 if TYPE_CHECKING:
     from inkling.data.dataset import Conventions, Dataset
@@ -29,8 +27,8 @@ class Drawings(NamedTuple):
 
 
 class Session:
-    def __init__(self, append: Append) -> None:
-        self.append = append
+    def __init__(self, browser: Browser) -> None:
+        self.browser = browser
         self.dataset: Dataset | None = None
         self.model: Model | None = None
         self.runs: dict[str, Run] = {}
@@ -42,9 +40,6 @@ class Session:
         self.dataset_id: str | None = None
         self.test_file: ReadTestFile | None = None
         self.results: dict[str, Results] = {}  # on "validation" rows and on the "test" file
-
-    def blob(self, pieces: Iterable[bytes]) -> Blob:
-        return reduce(self.append, pieces, None)
 
     def answering(self, run: str | None) -> "Model":
         """That run's weights so far, once it has any, or else the active model."""

@@ -9,6 +9,12 @@ export interface Tiles {
   pixels: Uint8Array;
 }
 
+/** A large file, in the form in which it is stored. Making a Blob of it would only cost time. */
+export interface Pieces {
+  size: number;
+  pieces: ArrayBuffer[];
+}
+
 export type Overrides = Record<string, string>;
 
 export interface SettingsForm {
@@ -216,7 +222,7 @@ export interface Requests {
     id: string,
     files: File[],
     corrections: Corrections,
-  ) => { file: Blob; rows: number; orientation: Orientation };
+  ) => { file: Pieces; rows: number; orientation: Orientation };
   "data.load": (id: string, file: Blob) => undefined;
   "data.view": (id: string, orientation: Orientation) => DatasetView;
   "data.activate": (id?: string) => undefined;

@@ -1,9 +1,9 @@
 // The training data: reading it, correcting it and keeping it.
 import { effect, signal, untracked } from "@preact/signals";
-import type { Corrections, DatasetView, Orientation } from "../bridge/protocol";
+import type { Corrections, DatasetView, Orientation, Pieces } from "../bridge/protocol";
 import { ask, job, Refusal } from "../bridge/python";
 import { edit, put, remove } from "../storage/changes";
-import { newId, type DatasetRecord } from "../storage/records";
+import { blobOf, newId, type DatasetRecord } from "../storage/records";
 import { find, readFile, stored, storedOrTrashed, write } from "../storage/store";
 import { fetchSampleDigits, SAMPLE_NAME } from "./bundled";
 import { change } from "./change";
@@ -16,7 +16,7 @@ export interface Picked {
   corrections: Corrections;
 }
 
-type NewDataset = DatasetRecord & { file: Blob };
+type NewDataset = DatasetRecord & { file: Blob | Pieces };
 
 export interface Data {
   /** With its file at hand, because another tab may replace the stored data. */
@@ -85,7 +85,7 @@ export async function restoreData(fetching: Promise<NewDataset | undefined>): Pr
   try {
     const record = await fetching;
     if (!record) return;
-    await ask("data.load", record.id, record.file);
+    await ask("data.load", record.id, blobOf(record.file));
     const view = await ask("data.view", record.id, record.orientation);
     if (chosen !== record.id) return;
     ask("data.activate", record.id).catch(report);

@@ -2,7 +2,7 @@
 // those, and WebKit can lose one that is written back over its own record.
 import { openDB, type IDBPDatabase, type IDBPTransaction } from "idb";
 import { applied, type Change, type Place } from "./changes";
-import { fileOf, STORES, withFile, type AnyRecord, type StoreName } from "./records";
+import { fileOf, isInMemory, STORES, withFile, type AnyRecord, type StoreName } from "./records";
 
 export type Database = IDBPDatabase;
 type Transaction = IDBPTransaction<unknown, string[], "readwrite">;
@@ -10,8 +10,9 @@ type Transaction = IDBPTransaction<unknown, string[], "readwrite">;
 const NAME = "inkling";
 const VERSION = 2;
 const FILES = "files";
-/** The page copies one piece per task, so that a large file never blocks it. */
+/** A large file goes a few pieces at a time, so that copying it never blocks the page. */
 const PIECE_BYTES = 1 << 22;
+const PIECES_AHEAD = 3;
 
 export interface ConnectionEvents {
   /** A tab of an earlier release has not let go of the database yet. */
@@ -95,12 +96,13 @@ async function carryOut(
 
   const file = fileOf(after);
   if (pieces || !file) void send(files.delete(piecesAt(change)));
-  if (after && file instanceof Blob) {
+  if (after && isInMemory(file)) {
     // It is one of version 1, then, which there was no room to convert.
     if (!pieces) throw new DOMException("No room to rewrite this record.", "QuotaExceededError");
+    const sent: Promise<unknown>[] = [];
     for (const [index, piece] of pieces.entries()) {
-      const sent = send(files.put(piece, [change.store, change.id, index]));
-      if (index + 1 < pieces.length) await sent;
+      if (index >= PIECES_AHEAD) await sent[index - PIECES_AHEAD];
+      sent.push(send(files.put(piece, [change.store, change.id, index])));
     }
     after = withFile(after, { size: file.size });
   }
@@ -111,7 +113,8 @@ async function carryOut(
 async function newPieces(change: Change): Promise<ArrayBuffer[] | undefined> {
   if (change.kind === "remove") return undefined;
   const file = fileOf(change.kind === "put" ? change.record : change.fields);
-  if (!(file instanceof Blob)) return undefined;
+  if (!isInMemory(file)) return undefined;
+  if ("pieces" in file) return file.pieces;
   return Promise.all(
     Array.from({ length: Math.ceil(file.size / PIECE_BYTES) }, (_, index) =>
       file.slice(index * PIECE_BYTES, (index + 1) * PIECE_BYTES).arrayBuffer(),

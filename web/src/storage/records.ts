@@ -1,12 +1,12 @@
 // What the browser keeps. Every later release must open these records: add fields, but never
 // change or drop one. docs/page.md describes them.
-import type { ModelFacts, Orientation, Overrides, Progress } from "../bridge/protocol";
+import type { ModelFacts, Orientation, Overrides, Pieces, Progress } from "../bridge/protocol";
 
 /**
  * A record's file. Once stored, only its size is left here, and its bytes are in the store `files`.
- * It is a Blob until then, and in a record of version 1 that there was no room to convert.
+ * A record of version 1 that there was no room to convert still holds a Blob.
  */
-export type StoredFile = Blob | { size: number };
+export type StoredFile = Blob | Pieces | { size: number };
 
 export interface ModelRecord {
   id: string;
@@ -115,6 +115,14 @@ export const STORES: StoreName[] = [
 export function fileOf(record: Partial<AnyRecord> = {}): StoredFile | undefined {
   if ("file" in record) return record.file;
   return "resume" in record ? record.resume?.checkpoint : undefined;
+}
+
+export function blobOf(file: Blob | Pieces): Blob {
+  return file instanceof Blob ? file : new Blob(file.pieces);
+}
+
+export function isInMemory(file: StoredFile | undefined): file is Blob | Pieces {
+  return file instanceof Blob || (file !== undefined && "pieces" in file);
 }
 
 export function withFile(record: AnyRecord, file: StoredFile): AnyRecord {

@@ -5,7 +5,15 @@ import { Queue } from "../queue";
 import { applied, merged, type Change, type Place } from "./changes";
 import { commit, connect, readBytes, readRecords, readStores, type Database } from "./database";
 import { convertBlobs } from "./migration";
-import { fileOf, STORES, type AnyRecord, type Records, type StoreName } from "./records";
+import {
+  blobOf,
+  fileOf,
+  isInMemory,
+  STORES,
+  type AnyRecord,
+  type Records,
+  type StoreName,
+} from "./records";
 
 const OPEN_TIMEOUT_MS = 8000;
 
@@ -71,8 +79,9 @@ export function write(...changes: Change[]): Promise<void> {
 
 export async function readFile(store: StoreName, id: string): Promise<Blob> {
   const file = fileOf(find(store, id));
-  const whole =
-    file instanceof Blob ? file : database && (await readBytes(database, { store, id }));
+  const whole = isInMemory(file)
+    ? blobOf(file)
+    : database && (await readBytes(database, { store, id }));
   if (!whole) throw new Error("Its file is no longer stored in this browser.");
   return whole;
 }

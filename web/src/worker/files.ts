@@ -56,9 +56,11 @@ export class Upload {
   }
 }
 
-export function append(file: Blob | undefined, piece: PyBuffer): Blob {
-  return withBytes(piece, (bytes) => new Blob(file ? [file, bytes] : [bytes]));
-}
+/** `Browser` in py/inkling/page/files.py. */
+export const browser = {
+  blob: (content: PyBuffer) => withBytes(content, (bytes) => new Blob([bytes])),
+  buffer: (content: PyBuffer) => withBytes(content, (bytes) => bytes.slice().buffer),
+};
 
 /** A request's arguments, with each blob in them replaced by an `Upload` that joins `uploads`. */
 export function withUploads(value: unknown, uploads: Upload[]): unknown {
@@ -71,6 +73,13 @@ export function withUploads(value: unknown, uploads: Upload[]): unknown {
   return Object.fromEntries(
     Object.entries(value).map(([key, item]) => [key, withUploads(item, uploads)]),
   );
+}
+
+/** The buffers in a reply. They are moved to the page, where a copy would be a long task. */
+export function buffersIn(value: unknown): ArrayBuffer[] {
+  if (value instanceof ArrayBuffer) return [value];
+  if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) return [];
+  return Object.values(value).flatMap(buffersIn);
 }
 
 function withBytes<Result>(

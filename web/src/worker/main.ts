@@ -1,11 +1,11 @@
 // The worker: it hands requests to Python and drives long ones in short slices. The page's timers
 // play no part, so a hidden tab goes on training.
-import { expose } from "comlink";
+import { expose, transfer } from "comlink";
 import type { PyodideAPI } from "pyodide";
 import type { PyProxy } from "pyodide/ffi";
 import type { Outcome, WorkerApi } from "../bridge/protocol";
 import { holdForLife } from "../locks";
-import { append, withUploads, type Upload } from "./files";
+import { browser, buffersIn, withUploads, type Upload } from "./files";
 import { loadOnnx, loadRuntime } from "./runtime";
 
 const REPORT_EVERY_MS = 200;
@@ -49,9 +49,9 @@ const api: WorkerApi = {
     reportProgress = onJobProgress;
     pyodide = await loadRuntime(onProgress);
     const module = pyodide.pyimport("inkling.page.bridge") as {
-      Bridge: (appendToFile: typeof append) => Bridge;
+      Bridge: (to: typeof browser) => Bridge;
     };
-    bridge = module.Bridge(append);
+    bridge = module.Bridge(browser);
   },
 
   async request(id, name, args) {
@@ -77,7 +77,7 @@ const api: WorkerApi = {
       await breathe();
       status = unwrap(bridge.advance(id));
     }
-    return status;
+    return transfer(status, buffersIn(status));
   },
 
   cancel(id) {
