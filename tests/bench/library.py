@@ -45,16 +45,20 @@ LESSONS = [
 
 def library(bench):
     """The CPU time of a drawing, with 100 models and 1,000 drawings stored"""
-    costs = []
-    for counts in ([0, 0], [MODELS, DRAWINGS]):
-        with bench.visit(before=lambda page, counts=counts: page.evaluate(PLANT, counts)) as visit:
-            ready = visit.open().moment("app true")
-            visit.settle()
-            costs.append(median(_cpu_ms(bench, visit) for _ in range(bench.options.rounds)))
-            label = "{} models and {:,} drawings".format(*counts)
-            figure(f"Start-up, {label}", ready, "{:.2f} s")
-            figure(f"CPU time of a drawing, {label}", costs[-1], "{:.0f} ms")
-    figure("A drawing, against one with nothing stored", costs[1] / costs[0], "{:.2f}x", most=1.15)
+
+    def planted(*counts):
+        return bench.visit(before=lambda page: page.evaluate(PLANT, counts))
+
+    with planted(0, 0) as empty, planted(MODELS, DRAWINGS) as full:
+        rounds = range(bench.options.rounds)
+        starts = [[visit.open().moment("app true") for visit in (empty, full)] for _ in rounds]
+        full.settle()
+        costs = [[_cpu_ms(bench, visit) for visit in (empty, full)] for _ in [0, *rounds]][1:]
+    for index, label in enumerate(("nothing", f"{MODELS} models and {DRAWINGS:,} drawings")):
+        figure(f"Start-up, {label} stored", median(row[index] for row in starts), "{:.2f} s")
+        figure("  CPU time of a drawing", median(row[index] for row in costs), "{:.0f} ms")
+    ratio = median(crowded / bare for bare, crowded in costs)
+    figure("A drawing, against one with nothing stored", ratio, "{:.2f}x", most=1.15)
 
 
 def _cpu_ms(bench, visit):

@@ -3,6 +3,10 @@
 import sys
 
 import pytest
+from page_helpers import STOPPABLE
+from selenium.webdriver import Keys
+from selenium.webdriver.support.select import Select
+from stored_records import PLANT, READ, version_1
 
 from tooling import webdriver
 from tooling.visit import SEVEN
@@ -25,3 +29,45 @@ def test_the_main_job_works_with_and_without_the_server(driven, host, csvs):
         assert driven.train()["accuracy"] > 0.85
         assert driven.draw(SEVEN) == "7"
         host.stop()
+
+
+def answering(driven):
+    return driven.find(".draw-card .card-aside b").text
+
+
+def test_what_is_stored_outlasts_reloads_and_renames(driven, csvs):
+    driven.open(**STOPPABLE | {"epochs": 12}).load(csvs.train)
+    driven["train"].click()
+    driven.find(".run-progress [role=progressbar]:not([aria-valuenow='0'])")
+    driven["stop"].click()
+    driven.find("[data-testid=download-model]:enabled")
+    driven.draw(SEVEN)
+    Select(driven.find(".teach select")).select_by_visible_text("3")
+    driven.find(".teach button").click()
+    driven.wait_for("prediction", "label", "3")
+
+    for name in "ABC":
+        field = driven.find("input.name")
+        field.send_keys(Keys.CONTROL, "a")
+        field.send_keys(name, Keys.ENTER)
+        driven.driver.execute_script(f"return ({READ})('models')")  # waits for the write
+        assert answering(driven.open()) == name
+        assert driven.outcome("dataset", "summary", "ready")["rows"] == 2000
+    assert driven.draw(SEVEN) == "3"
+    driven["resume"].click()
+    assert driven.outcome("run", "result", "done")["samples"] == 12 * 1900
+    assert answering(driven) == "C"
+    assert "nothing is being kept" not in driven["app"].text
+
+
+def test_firefox_opens_version_1(host):
+    """WebKit's private window can't hold such a database: it has Blobs in it."""
+    with webdriver.firefox() as driver:
+        driver.get(host.url + "licenses.txt")
+        driver.execute_script(
+            f"return ({PLANT})(arguments[0]).then(() => database.close())", version_1()
+        )
+        driven = webdriver.DrivenVisit(driver, host.url).open()
+        assert answering(driven) == "Taught"
+        driven["resume"].click()
+        assert driven.outcome("run", "result", "done")["samples"] == 7200

@@ -76,6 +76,7 @@ def test_learn_my_drawings_makes_a_model_that_needs_no_lesson(seven, digits):
     seven.page.get_by_role("button", name="Learn my drawings").dblclick()
     learnt = modelfile.from_bytes(model_bytes(seven))
     assert model_names(seven) == ["Starter model + drawings"]
+    expect(card(seven, "Draw")).to_contain_text("reads 1 of your 1 drawing by itself")
     delete(seven, "the drawing of 1")
     expect_remembered(seven, False)
     expect_answer(seven, "1")

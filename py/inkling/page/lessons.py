@@ -53,7 +53,10 @@ def learn(session: Session, sample_digits: Upload) -> Steps[Reply]:
     if drawings is None:
         raise InklingError("None of your drawings has this model's image size.")
     dataset = _own_data(model, session.dataset) or (yield from _stand_in(model, sample_digits))
-    return models.stage(session, (yield from learn_drawings(model, dataset, drawings)))
+    taught = yield from learn_drawings(model, dataset, drawings)
+    answers = (yield from stretch(taught.classify(drawings), 1, 1)).argmax(axis=1)
+    right = int((answers == drawings.labels_among(taught.classes)).sum())
+    return models.stage(session, taught) | {"right": right, "drawings": taught.drawings}
 
 
 def as_csv(session: Session, side: int) -> Blob:

@@ -256,7 +256,8 @@ export interface Requests {
 
   "lessons.update": (added: Drawing[], removed: string[]) => undefined;
   "lessons.replaced_by": (drawing: Drawing) => string[];
-  "lessons.learn": (sampleDigits: File) => ModelFile;
+  /** `right` counts the drawings that the new model reads as labelled, without their lessons. */
+  "lessons.learn": (sampleDigits: File) => ModelFile & { right: number; drawings: number };
   "lessons.as_csv": (side: number) => Blob;
 
   "scoring.test": (id: string, files: File[], corrections: Corrections) => TestResults;

@@ -22,6 +22,14 @@ export const lessonsVersion = signal(0);
 /** How far Learn my drawings has come, while it is at work. */
 export const learning = signal<number>();
 
+const lastLearnt = signal<{ model: string; lessons: number; right: number; drawings: number }>();
+/** How it went, for as long as the model and the drawings are those that it speaks of. */
+export const learnt = computed(() => {
+  const last = lastLearnt.value;
+  const current = last?.model === activeModel.value?.id && last?.lessons === lessonsVersion.value;
+  return current ? last : undefined;
+});
+
 /** The drawings that the active model has a size and a class for. */
 export const learnable = computed(() => {
   const { side, classes = [] } = activeModel.value?.facts ?? {};
@@ -50,9 +58,15 @@ export async function learnDrawings(): Promise<void> {
   try {
     await changeModel(async () => {
       const from = activeModel.peek()?.name ?? "";
-      const learnt = await job({ onProgress }, "lessons.learn", await fetchSampleDigits());
+      const { facts, file, ...counts } = await job(
+        { onProgress },
+        "lessons.learn",
+        await fetchSampleDigits(),
+      );
       const name = from.endsWith(LEARNT) ? from : from + LEARNT;
-      await adopt({ ...learnt, id: newId(), name, created: Date.now(), origin: "trained" });
+      const id = newId();
+      await adopt({ id, name, created: Date.now(), origin: "trained", facts, file });
+      lastLearnt.value = { model: id, lessons: lessonsVersion.peek(), ...counts };
     });
   } finally {
     change(() => (learning.value = undefined));

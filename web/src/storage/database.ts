@@ -34,10 +34,10 @@ export function connect(events: ConnectionEvents): Promise<Database> {
   });
 }
 
-export async function readStores(database: Database): Promise<[StoreName, AnyRecord[]][]> {
-  const transaction = database.transaction(STORES);
+export async function readStores(database: Database, stores: StoreName[]) {
+  const transaction = database.transaction(stores);
   return Promise.all(
-    STORES.map(async (store) => [store, await transaction.objectStore(store).getAll()]),
+    stores.map(async (store) => [store, await transaction.objectStore(store).getAll()]),
   ) as Promise<[StoreName, AnyRecord[]][]>;
 }
 

@@ -9,7 +9,7 @@ const holdsBlob = (record: AnyRecord) => fileOf(record) instanceof Blob;
 /** Gives the changes that it made. */
 export async function convertBlobs(database: Database): Promise<Change[]> {
   const made: Change[] = [];
-  for (const [store, records] of await readStores(database)) {
+  for (const [store, records] of await readStores(database, ["models", "runs", "datasets"])) {
     for (const record of records.filter(holdsBlob)) {
       // As an edit, it leaves alone a record that another tab has converted or removed meanwhile.
       const change: Change = {

@@ -130,7 +130,7 @@ async function save(changes: Change[]): Promise<boolean> {
 
 async function reload(): Promise<void> {
   if (!database) return;
-  for (const [store, records] of await readStores(database)) {
+  for (const [store, records] of await readStores(database, STORES)) {
     saved[store] = new Map(records.map((record) => [record.id, record]));
   }
   publish(STORES.map((store) => ({ store })));
