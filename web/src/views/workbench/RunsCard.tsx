@@ -93,7 +93,7 @@ function Row(props: { run: RunRecord; overlaid: boolean; onToggle: (shown: boole
         </a>{" "}
         {state !== "done" && <span class="badge">{badge}</span>}
         <p class="muted">{[duration(seconds), ...ingredients(run, link)].join(" · ")}</p>
-        {progress && progress.curves.samples.length > 0 && (
+        {progress && (progress.accuracy !== undefined || progress.settings.validation === "0") && (
           <Accuracy of={progress} partial={state === "running" || state === "failed"} />
         )}
       </div>
