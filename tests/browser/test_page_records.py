@@ -184,6 +184,7 @@ def test_data_that_does_not_suit_the_model_is_named_until_it_is_removed(trained,
     expect(trained["error"]).to_be_hidden()
 
 
+@pytest.mark.full
 def test_persistence_is_asked_for_with_the_first_model(visit, host):
     visit.page.add_init_script("navigator.storage.persist = async () => true")
     kept = card(visit.open(), "Kept in this browser")

@@ -3,6 +3,7 @@
 import json
 from urllib.parse import urlsplit
 
+import pytest
 from page_helpers import (
     BRIEF,
     card,
@@ -104,6 +105,7 @@ def test_version_1_opens_whole_after_an_interrupted_migration(visit, host, tmp_p
     assert model_names(visit)[0] == "Run 3 · custom"
 
 
+@pytest.mark.full
 def test_version_1_opens_whole_with_no_room_to_convert_it(visit, host, context):
     devtools = context.new_cdp_session(visit.page)
     origin = {"origin": host.url.removesuffix(urlsplit(host.url).path)}
@@ -125,6 +127,7 @@ def test_version_1_opens_whole_with_no_room_to_convert_it(visit, host, context):
     assert model_bytes(visit) == TAUGHT
 
 
+@pytest.mark.full
 def test_a_tab_of_version_1_is_waited_for_and_its_run_left_alone(visit, host, context):
     old = context.new_page()
     plant_version_1(old, host)

@@ -99,6 +99,7 @@ def test_without_storage_training_and_download_still_work(visit, csvs, refusal):
     expect(visit["error"]).to_be_hidden()
 
 
+@pytest.mark.full
 def test_a_run_goes_on_answering_after_its_own_tab_is_reloaded(visit, csvs):
     visit.open(**ENDLESS).load(csvs.train)
     visit["train"].click()

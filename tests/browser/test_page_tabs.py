@@ -1,5 +1,6 @@
 """Several tabs on one storage: each follows what is stored, and none writes an old copy back."""
 
+import pytest
 from page_helpers import (
     BRIEF,
     ENDLESS,
@@ -113,6 +114,7 @@ def test_two_tabs_closed_mid_run_are_both_listed_and_the_chosen_model_stays(visi
     expect(later["error"]).to_be_hidden()
 
 
+@pytest.mark.full
 def test_over_plain_http_a_second_tab_leaves_a_live_run_alone(context, page, host, csvs):
     context.add_init_script(DEAFNESS)
     first = Visit(page, host.insecure_url).open(**ENDLESS)

@@ -73,6 +73,9 @@ class Page:
         self.ask("runs.end", "run")
         return trained
 
+    def checkpoint(self, key):
+        return Upload(b"".join(self.ask("runs.checkpoint", key)["file"]["pieces"]))
+
     def teach(self, key, label, strokes=DASH):
         [glyph] = self.ask("drawing.strokes", None, strokes)["glyphs"]
         image = glyph["image"]
@@ -122,7 +125,7 @@ def ask_everything(page):
     page.ask("runs.begin", "other", LOADED, SMALL_RUN, False)
     page.ask("runs.progress", "other")
     page.ask("runs.model", "other")
-    page.ask("runs.resume", "other", LOADED, Upload(page.ask("runs.checkpoint", "other")["file"]))
+    page.ask("runs.resume", "other", LOADED, page.checkpoint("other"))
     page.train(validation="0")
     page.ask("models.load", Upload(page.train()["file"]))
     page.ask("models.onnx")
@@ -216,7 +219,7 @@ def test_a_cancelled_run_resumes_in_another_worker_to_the_same_weights(page, mon
         assert page.bridge.advance(2)["state"] == "working"
     page.bridge.cancel(2)
     assert page.bridge.advance(2) == {"state": "cancelled"}
-    checkpoint = Upload(page.ask("runs.checkpoint", "run")["file"])
+    checkpoint = page.checkpoint("run")
 
     other, data = Page(), {"orientation": UPRIGHT, "file": Upload(page.load(toy_dataset()))}
     other.ask("runs.resume", "run", data, checkpoint)

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { Progress } from "../src/bridge/protocol";
+import type { Pieces, Progress } from "../src/bridge/protocol";
 import { atRest, isUnderWay, next, shownState } from "../src/state/runs/machine";
 import type { Run, RunEvent } from "../src/state/runs/machine";
 
@@ -19,7 +19,7 @@ const BEGUN: Run = {
 };
 
 const at = (samples: number) => ({ samples }) as Progress;
-const progressed = (samples: number, checkpoint?: Blob): RunEvent => ({
+const progressed = (samples: number, checkpoint?: Pieces): RunEvent => ({
   type: "progressed",
   progress: at(samples),
   seconds: 1,
@@ -39,7 +39,7 @@ const EVENTS: RunEvent[] = [
   ...PLAIN.map((type) => ({ type })),
   { type: "resume", tab: "second" },
   { type: "numbered", number: 2 },
-  progressed(5, new Blob(["weights"])),
+  progressed(5, { size: 8, pieces: [new ArrayBuffer(8)] }),
 ];
 
 function after(...events: (RunEvent | (typeof PLAIN)[number])[]): Run {
@@ -83,14 +83,14 @@ test("a late reply does not overwrite the measured progress", () => {
 });
 
 test("progress without a checkpoint keeps the last one", () => {
-  const checkpoint = new Blob(["weights"]);
+  const checkpoint = { size: 8, pieces: [new ArrayBuffer(8)] };
   const { record } = after(progressed(3, checkpoint), progressed(4));
   expect(record.resume?.checkpoint).toBe(checkpoint);
   expect(record.progress).toEqual(at(4));
 });
 
 test("a resume that is refused keeps the checkpoint", () => {
-  const checkpoint = new Blob(["weights"]);
+  const checkpoint = { size: 8, pieces: [new ArrayBuffer(8)] };
   const run = after(
     progressed(3, checkpoint),
     "cut off",

@@ -6,7 +6,7 @@ from typing import Any
 
 from inkling.data import stored
 from inkling.data.dataset import Dataset
-from inkling.page.files import Upload, open_upload
+from inkling.page.files import Upload, in_pieces, open_upload
 from inkling.page.session import Reply, Session
 from inkling.page.tiles import tiles
 from inkling.steps import Steps
@@ -24,15 +24,10 @@ def read(
     session.staged_datasets.clear()
     files = [(upload.name, open_upload(upload)) for upload in uploads]
     dataset = yield from reader.read(files, corrections=Corrections(**corrections))
-    pieces, size = [], 0
-    for piece in stored.to_pieces(dataset):
-        pieces.append(session.browser.buffer(piece))
-        size += len(piece)
-        yield 1.0
+    file = in_pieces(session.browser, stored.to_pieces(dataset))
     session.staged_datasets[key] = dataset
     how = dataset.conventions
     orientation = {"dark_on_light": bool(how.dark_on_light), "transposed": bool(how.transposed)}
-    file = {"size": size, "pieces": pieces}
     return {"file": file, "rows": len(dataset), "orientation": orientation}
 
 

@@ -1,6 +1,7 @@
 """The browser's files, read in pieces. web/src/worker/files.ts is the other side."""
 
 import io
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Protocol, TypeAlias
 
 from inkling.errors import InklingError
@@ -9,6 +10,7 @@ if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
 Blob: TypeAlias = object  # a file on the browser's side
+PIECE_BYTES = 1 << 21  # the page copies a few of these in one task
 
 
 class Browser(Protocol):
@@ -16,7 +18,7 @@ class Browser(Protocol):
 
     def blob(self, content: bytes, /) -> Blob: ...
 
-    def buffer(self, content: bytes, /) -> object: ...
+    def buffer(self, content: memoryview, /) -> object: ...
 
 
 class Upload(Protocol):
@@ -28,6 +30,16 @@ class Upload(Protocol):
 
 def open_upload(upload: Upload) -> io.BufferedReader:
     return io.BufferedReader(_RawUpload(upload))
+
+
+def in_pieces(browser: Browser, parts: Iterable[bytes]) -> dict[str, object]:
+    """A file in the form in which the page stores it."""
+    pieces, size = [], 0
+    for part in parts:
+        starts = range(0, len(part), PIECE_BYTES)
+        pieces += [browser.buffer(memoryview(part)[at : at + PIECE_BYTES]) for at in starts]
+        size += len(part)
+    return {"size": size, "pieces": pieces}
 
 
 def read_whole(upload: Upload) -> bytes:

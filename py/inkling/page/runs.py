@@ -9,7 +9,7 @@ from inkling.data.dataset import Dataset
 from inkling.models.history import as_columns
 from inkling.page import lessons, models
 from inkling.page.accuracies import measured
-from inkling.page.files import Upload, open_upload, read_whole
+from inkling.page.files import Upload, in_pieces, open_upload, read_whole
 from inkling.page.planning import as_text
 from inkling.page.session import Reply, Session
 from inkling.settings import resolve
@@ -56,7 +56,7 @@ def progress(session: Session, key: str) -> Reply:
 
 
 def checkpoint(session: Session, key: str) -> Reply:
-    file = session.browser.blob(checkpoints.save(session.runs[key]))
+    file = in_pieces(session.browser, [checkpoints.save(session.runs[key])])
     return {"progress": progress(session, key), "file": file}
 
 

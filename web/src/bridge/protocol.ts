@@ -9,7 +9,7 @@ export interface Tiles {
   pixels: Uint8Array;
 }
 
-/** A large file, in the form in which it is stored. Making a Blob of it would only cost time. */
+/** A file in the form in which it is stored. Making a Blob of it would only cost time. */
 export interface Pieces {
   size: number;
   pieces: ArrayBuffer[];
@@ -240,7 +240,7 @@ export interface Requests {
   "runs.resume": (id: string, data: RunData, checkpoint: Blob) => Progress;
   "runs.train": (id: string) => Progress;
   "runs.progress": (id: string) => Progress;
-  "runs.checkpoint": (id: string) => { progress: Progress; file: Blob };
+  "runs.checkpoint": (id: string) => { progress: Progress; file: Pieces };
   "runs.model": (id: string) => Trained | undefined;
   "runs.end": (id: string) => undefined;
 

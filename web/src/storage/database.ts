@@ -11,7 +11,7 @@ const NAME = "inkling";
 const VERSION = 2;
 const FILES = "files";
 /** A large file goes a few pieces at a time, so that copying it never blocks the page. */
-const PIECE_BYTES = 1 << 22;
+const PIECE_BYTES = 1 << 21;
 const PIECES_AHEAD = 3;
 
 export interface ConnectionEvents {

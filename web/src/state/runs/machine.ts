@@ -1,5 +1,5 @@
 // The life of one run, as a pure function of what happens to it.
-import type { Progress } from "../../bridge/protocol";
+import type { Pieces, Progress } from "../../bridge/protocol";
 import type { RunRecord } from "../../storage/records";
 
 export type Phase =
@@ -21,7 +21,7 @@ export type RunEvent =
   | { type: "resume"; tab: string }
   | { type: "recover" }
   | { type: "numbered"; number: number }
-  | { type: "progressed"; progress: Progress; seconds: number; checkpoint?: Blob }
+  | { type: "progressed"; progress: Progress; seconds: number; checkpoint?: Pieces }
   | { type: "stop" }
   | { type: "halted" }
   | { type: "trained" }

@@ -1,7 +1,7 @@
 // Takes one run through its state machine: it asks Python, stores, and reports each outcome as an
 // event. It knows nothing of the page's other runs.
 import { effect, signal, type Signal } from "@preact/signals";
-import type { Progress } from "../../bridge/protocol";
+import type { Pieces, Progress } from "../../bridge/protocol";
 import { ask, Interrupted, job } from "../../bridge/python";
 import { edit, put, remove, type Change } from "../../storage/changes";
 import type { RunRecord } from "../../storage/records";
@@ -151,7 +151,7 @@ export class Runner {
     return due;
   }
 
-  #progressed(progress: Progress, checkpoint?: Blob): void {
+  #progressed(progress: Progress, checkpoint?: Pieces): void {
     const seconds = (performance.now() - this.#started) / 1000;
     this.#send({ type: "progressed", progress, seconds, checkpoint });
   }
