@@ -7,7 +7,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from inkling.api import evaluate, export_onnx, load, predict, read, read_picture, save, train
+    from inkling.api import (
+        combine,
+        evaluate,
+        export_onnx,
+        load,
+        predict,
+        read,
+        read_picture,
+        save,
+        train,
+    )
     from inkling.classic import NeuralNetwork, logistic, logistic_derivative, tanh, tanh_derivative
     from inkling.data.dataset import Dataset
     from inkling.errors import InklingError
@@ -28,6 +38,7 @@ __all__ = [
     "NeuralNetwork",
     "Results",
     "check_gradients",
+    "combine",
     "evaluate",
     "export_onnx",
     "load",

@@ -20,7 +20,7 @@ from inkling.models.model import Model
 from inkling.models.results import Results
 from inkling.network.layer import Layer
 from inkling.reading.reader import Reader, Reading
-from inkling.settings import Value
+from inkling.settings import Value, resolve
 from inkling.steps import finish
 
 if TYPE_CHECKING:
@@ -104,14 +104,29 @@ def train(
     return finish(Run(dataset, resolved, start=start).steps(), progress)
 
 
-def predict(model: Model, data: Data, *, progress: Progress | None = None) -> Results:
+def combine(models: Sequence[Model]) -> Model:
+    """One model in which these vote. They must have the same classes and image size."""
+    from inkling.models import combining
+
+    return combining.combine(models)
+
+
+def predict(
+    model: Model, data: Data, *, cores: int | None = None, progress: Progress | None = None
+) -> Results:
     """The model's answers: see `.labels`, `.probabilities` and `.submission_csv()`."""
     dataset = read(data, like=model)
-    return Results(dataset, model.classes, finish(model.classify(dataset), progress))
+    steps = model.classify(dataset, resolve({"cores": cores}).cores)
+    return Results(dataset, model.classes, finish(steps, progress))
 
 
 def evaluate(
-    model: Model, data: Data, labels: "ArrayLike | None" = None, *, progress: Progress | None = None
+    model: Model,
+    data: Data,
+    labels: "ArrayLike | None" = None,
+    *,
+    cores: int | None = None,
+    progress: Progress | None = None,
 ) -> Results:
     """The model's answers on labelled data: see also `.accuracy` and `.confusion`."""
     dataset = read(data, labels, like=model)
@@ -120,7 +135,7 @@ def evaluate(
             f"{dataset.source.name or 'The data'} has no labels to check the answers against. "
             "Use predict to get the answers alone."
         )
-    return predict(model, dataset, progress=progress)
+    return predict(model, dataset, cores=cores, progress=progress)
 
 
 def read_picture(model: Model, path: FilePath) -> Reading:

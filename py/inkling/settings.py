@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 Value = str | int | float | None
 AUTO = "auto"
 SMALL_SIDE = 20
-EXECUTION = ("kernels",)  # how a run is carried out, which is no part of a model
+EXECUTION = ("cores", "kernels")  # how a run is carried out, which is no part of a model
 
 
 @dataclass(frozen=True)
@@ -77,6 +77,7 @@ class Preset:
     most_epochs: float  # less data than that takes gets a shorter run,
     least_samples: int  # but never shorter than this
     values: Mapping[str, Value]
+    replicas: int = 1  # for a run that is long enough to gain
     small_layers: str | None = None  # for images that the usual layers would shrink to nothing
 
 
@@ -88,22 +89,45 @@ PRESETS = {
         most_epochs=28,
         least_samples=100_000,
         values={},
+        replicas=2,
         small_layers="conv16x3-norm-conv32x3-pool-norm-dense128",
     ),
     "best": Preset(
         "Best",
-        "A larger convolutional network for the highest score. Takes minutes.",
-        samples=750_000,
+        "A larger convolutional network for a higher score. Takes minutes.",
+        samples=660_000,
         most_epochs=60,
         least_samples=100_000,
         values={
             "layers": "conv16x5-pool-norm-conv32x3-norm-conv48x3-pool-norm-drop15-dense256",
+            "batch": 32,
             "rate": 0.01,
             "smoothing": 0.03,
             "augment": 1.3,
             "elastic": 0.8,
             "validation": 0.03,
         },
+        replicas=4,
+        small_layers="conv24x3-norm-conv48x3-pool-norm-dense256",
+    ),
+    "ensemble": Preset(
+        "Ensemble",
+        "Deep networks that vote, for the last few digits in a thousand. Takes longest.",
+        samples=600_000,
+        most_epochs=40,
+        least_samples=100_000,
+        values={
+            "layers": "conv24x3-norm-conv24x3-pool-norm-"
+            "conv48x3-norm-conv48x3-norm-conv64x3-pool-norm-drop20-dense128",
+            "networks": 4,
+            "batch": 32,
+            "rate": 0.01,
+            "smoothing": 0.03,
+            "augment": 1.5,
+            "elastic": 1.0,
+            "validation": 0.01,
+        },
+        replicas=2,
         small_layers="conv24x3-norm-conv48x3-pool-norm-dense256",
     ),
     "dense": Preset(
@@ -222,6 +246,18 @@ class Settings:
     seed: int = _setting(
         1, "Seed", "The same seed, data and settings give the same model.", int, high=2**32 - 1
     )
+    networks: int = _setting(
+        1, "Networks", "How many are trained, to vote as one model.", int, low=1, high=16
+    )
+    replicas: int | None = _setting(
+        None, "Replicas",
+        "Copies of a network that train side by side and are averaged. Auto: the preset's.", int,
+        low=1, high=16, automatic=True,
+    )  # fmt: skip
+    cores: int | None = _setting(
+        None, "Cores", "How many workers share the work. It never changes the model.", int,
+        low=1, high=64, automatic=True,
+    )  # fmt: skip
     kernels: int = _setting(
         1, "Fast kernels", "Run the hot array operations as Halide kernels. 0 is plain NumPy.", int
     )

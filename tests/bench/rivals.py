@@ -11,6 +11,7 @@ from tooling.host import Host
 
 FOLDER = Path(__file__).with_name("peers")
 MODULES = {"jax-js": "jax.js", "TensorFlow.js": "tensorflow.js", "ConvNetJS": "convnet.js"}
+LAX_CONV = "jax-js, by lax.conv"
 LIBRARIES = (
     "convnetjs/build/convnet.js",
     "@tensorflow/tfjs/dist/tf.min.js",
@@ -27,11 +28,9 @@ LEAST_ACCURACY = 0.3  # three times chance, which even the slowest reaches in it
 
 
 class Peer:
-    def __init__(self, page, name, network):
+    def __init__(self, page, name, module, network):
         self.page, self.name = page, name
-        page.evaluate(
-            "([module, network]) => peer.start(module, network)", [MODULES[name], network]
-        )
+        page.evaluate("([module, network]) => peer.start(module, network)", [module, network])
 
     def rate(self, seconds):
         """Samples per second, over a further stretch of training."""
@@ -50,12 +49,13 @@ def peers(browser, network, dataset, scratch):
     site = _site(dataset, scratch / f"peers-{network}")
     with Host(site, ISOLATION) as host, browser.new_context() as context:
 
-        def start(name):
+        def start(*which):
             page = context.new_page()
             page.goto(host.url)
-            return Peer(page, name, network)
+            return Peer(page, *which)
 
-        yield [start(name) for name in MODULES]
+        also = [start(LAX_CONV, "jax.js", "cnn by lax.conv")] if network == "cnn" else []
+        yield [*(start(name, module, network) for name, module in MODULES.items()), *also]
 
 
 def _site(dataset, site):

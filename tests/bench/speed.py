@@ -37,8 +37,13 @@ def peers(bench):
             lead = median(ours) / fastest
             figure(f"{name}, against the fastest peer", lead, "{:.1f}x", least=LEAD[network])
             if network == "cnn":
-                bench.peer_epoch = EPOCH_ROWS / fastest
-                figure("A peer epoch", bench.peer_epoch, "{:.0f} s")
+                [usual] = (rates for peer, rates in theirs.items() if peer.name == rivals.LAX_CONV)
+                bench.peer_epochs = {
+                    "peer epochs": EPOCH_ROWS / fastest,
+                    "epochs of lax.conv": EPOCH_ROWS / median(usual),
+                }
+                for unit, seconds in bench.peer_epochs.items():
+                    figure(f"One of the {unit}", seconds, "{:.0f} s")
 
 
 def scoring(bench):

@@ -19,18 +19,20 @@ def step_rate(overrides, side):
         images, labels = sample["x_train"], sample["y_train"].astype(np.intp)
     nearest = np.arange(side) * 28 // side
     resized = np.ascontiguousarray(images[:, nearest][:, :, nearest])
-    settings = resolve({**overrides, "epochs": 1000})
+    settings = resolve({**overrides, "epochs": 1000, "replicas": 1, "cores": 1})
     run = Run(Dataset(resized, labels, tuple("0123456789")), settings)
     steps = run.steps()
 
     def rate(seconds):
         began, before = time.perf_counter(), run.samples
         while run.samples == before or time.perf_counter() - began < seconds:
-            next(steps)
+            last = run.samples
+            while run.samples == last:  # to the end of a round
+                next(steps)
         return (run.samples - before) / (time.perf_counter() - began)
 
     rate(0)  # the run's preparation and its first step
     rate(WARM_UP_SECONDS)
     samples = rate(SECONDS)
-    flops = training_flops(run.network.stages)
+    flops = training_flops(run.learners.networks[0].stages)
     return {"samples": samples, "gflops": samples * flops / 1e9}

@@ -109,11 +109,12 @@ def test_a_collapsed_run_leaves_the_model_before_it(run):
 
 @pytest.mark.parametrize(("at_sample", "kept"), [(0, False), (160, True)])
 def test_ctrl_c_keeps_the_model_so_far(run, monkeypatch, at_sample, kept):
-    steps = Run.steps
+    steps, signalled = Run.steps, []
 
     def interrupted(self):
         for share in steps(self):
-            if self.samples == at_sample:
+            if self.samples >= at_sample and not signalled:
+                signalled.append(self.samples)
                 signal.raise_signal(signal.SIGINT)
             yield share
 
@@ -121,7 +122,7 @@ def test_ctrl_c_keeps_the_model_so_far(run, monkeypatch, at_sample, kept):
     done = run(f"train train.csv {SMALL} --json")
     assert (done.status, Path("model.npz").exists()) == (130, kept)
     if kept:
-        assert json.loads(done.out)["samples"] == 160
+        assert json.loads(done.out)["samples"] == signalled[0] < 300
         assert inkling.load("model.npz").classes == ("a", "b", "c")
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
 
@@ -161,6 +162,13 @@ def test_predict_pictures(run):
     Path("cut.png").write_bytes(Path("=bar.png").read_bytes()[:60])
     assert "cut.png is damaged" in run("predict toy.npz cut.png").err
     assert "error: blank.png: " in run("predict toy.npz blank.png").err
+
+
+def test_combine(run):
+    run(f"train train.csv {SMALL}")
+    assert run("combine toy.npz model.npz").status == 0
+    assert "2 networks of" in run("inspect combined.npz").out
+    assert run("evaluate combined.npz holdout.csv --cores 2").out.startswith("Accuracy 98%")
 
 
 def test_export(run):

@@ -56,7 +56,7 @@ def test_the_file_holds_its_architecture_outright_and_nothing_about_how_it_ran()
     data = modelfile.to_bytes(toy_model(layers="conv4x3-pool", activation="tanh", kernels=0))
     description = json.loads(np.load(io.BytesIO(data))["inkling"].item())
     assert description["networks"] == [{"layers": ["conv4x3", "tanh", "pool", "dense3"]}]
-    assert "kernels" not in description["settings"]
+    assert not {"kernels", "cores"} & description["settings"].keys()
     settings = description["settings"] | {"preset": "gone", "layers": "x", "activation": "y"}
     model, images = (
         modelfile.from_bytes(rewritten(data, {"settings": settings})),

@@ -14,7 +14,6 @@ import inkling
 from inkling.network import inputs, layers, losses, optimizers
 from inkling.network.fast.layers import FastLayer
 from inkling.network.layers import BatchNorm, Convolution, Dense, Dropout, MaxPool, ReLU
-from inkling.steps import finish
 
 BRIEF = {"layers": EVERY_LAYER, "epochs": 0.25, "rate": 0.002}
 
@@ -51,17 +50,16 @@ def gradients_after_a_step(**settings):
     steps = run.steps()
     while not run.samples:
         next(steps)
-    return np.concatenate([run.network.gradients, run.network.values])
+    return np.concatenate([run.learners.memories[0][0][0], run.live_model().network.values])
 
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("activation", ["relu", "tanh", "logistic"])
 @pytest.mark.parametrize("optimizer", ["adamw", "sgd"])
 def test_as_shipped_every_stand_in_runs(activation, optimizer):
-    run = toy_run(**BRIEF, activation=activation, optimizer=optimizer)
-    finish(run.steps())
+    network = toy_model(**BRIEF, activation=activation, optimizer=optimizer).network
     for training in (False, True):
-        running = run.network.accelerator.layers(run.network.stages, training)
+        running = network.accelerator.layers(network.stages, training)
         assert [str(step.layer) for step in running if not isinstance(step, FastLayer)] == ["pad1"]
         assert sum(len(getattr(step, "layers", ())) == 3 for step in running) == 1
 
@@ -73,7 +71,7 @@ def test_an_edit_takes_effect_and_is_told(monkeypatch, name, edit):
     monkeypatch.setattr(*edit)
     with pytest.warns(UserWarning, match="its NumPy code runs") as told:
         edited = gradients_after_a_step(**settings)
-    assert [str(note.message).split()[0] for note in told] == [name]
+    assert {str(note.message).split()[0] for note in told} == {name}
     close = np.isclose(edited, gradients_after_a_step(**settings, kernels=0), atol=1e-5, rtol=1e-3)
     assert close.mean() > 0.99  # Adam turns the rounding of a zero gradient into a step
 

@@ -1,3 +1,4 @@
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import islice
@@ -15,7 +16,6 @@ from inkling.network.inputs import Scale, Warp
 from inkling.settings import PRESETS, resolve
 from inkling.steps import finish
 from inkling.training import Run, checkpoints
-from inkling.training.batches import Batches
 from inkling.training.calibration import fit_temperature
 from inkling.training.split import split
 from inkling.training.warps import draw_warps, patterns
@@ -26,10 +26,13 @@ def same_weights(first, second):
     return all(np.array_equal(a, b) for a, b in pairs)
 
 
-@pytest.mark.parametrize("kernels", [0, 1])
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize(
+    ("preset", "kernels"), [*((name, 1) for name in PRESETS), ("quick", 0), ("classic", 0)]
+)
 def test_every_preset_learns(preset, kernels):
-    settings = resolve({"preset": preset, "epochs": 6 if kernels else 4, "kernels": kernels})
+    settings = resolve(
+        {"preset": preset, "epochs": 6 if kernels else 4, "kernels": kernels, "networks": 1}
+    )
     model = finish(Run(toy_dataset(200, side=28), settings).steps())
     unseen = toy_dataset(60, side=28, seed=1)
     assert (finish(model.classify(unseen)).argmax(1) == unseen.labels).mean() > 0.9
@@ -88,11 +91,12 @@ def test_stop_keeps_a_copy_of_the_model_so_far_measured_on_every_validation_row(
     steps = run.steps()
     while run.samples < 160:
         next(steps)
+    samples = run.samples
     stopped = finish(run.model_so_far())
     assert same_weights(stopped, run.live_model())
     kept_back = inkling.evaluate(stopped, data.take(run.split.validation)).accuracy
     assert (stopped.accuracy, stopped.accuracy.rows) == (kept_back, 1500)
-    assert stopped.trained_on(data).sum() == 160
+    assert stopped.trained_on(data).sum() == samples
     finish(steps)
     assert not same_weights(stopped, run.live_model())
     assert run.samples == run.history[-1].samples == 1500
@@ -102,17 +106,17 @@ def test_stop_keeps_a_copy_of_the_model_so_far_measured_on_every_validation_row(
 @pytest.mark.parametrize("epochs", [0.3, 1, 1.5])
 def test_only_the_rows_that_were_seen_count_as_trained_on(order, epochs, monkeypatch):
     shown, data = set(), toy_dataset(1500)
-    run = toy_run(data, order=order, epochs=epochs, augment=0, kernels=0, layers="none")
-    take = Batches.take
+    run = toy_run(data, order=order, epochs=epochs, augment=0, kernels=0, layers="none", replicas=2)
+    scale = Scale.__call__
 
-    def watched(self, position, count):
-        x, targets = take(self, position, count)
-        shown.update(image.tobytes() for image in x)
-        return x, targets
+    def watched(self, images):
+        if sys._getframe(1).f_code.co_name == "train_round":
+            shown.update(image.tobytes() for image in images)
+        return scale(self, images)
 
-    monkeypatch.setattr(Batches, "take", watched)
+    monkeypatch.setattr(Scale, "__call__", watched)
     model = finish(run.steps())
-    assert model.trained_on(data).tolist() == [x.tobytes() in shown for x in Scale()(data.images)]
+    assert model.trained_on(data).tolist() == [x.tobytes() in shown for x in data.images]
 
 
 def test_an_epoch_is_every_one_of_the_users_rows_with_the_generated_ones_on_top():

@@ -31,6 +31,10 @@ VERBS = {
         "Read a test file into a Kaggle submission, or read pictures.",
         ["predict model.npz test.csv -o submission.csv", "predict model.npz seven.png"],
     ),
+    "combine": (
+        "Make one model in which several vote.",
+        ["combine model.npz dense.npz -o both.npz"],
+    ),
     "export": ("Convert a model to ONNX.", ["export model.npz -o model.onnx"]),
     "site": ("Write the page as a zip for any static host.", ["site -o inkling-site.zip"]),
 }
@@ -70,6 +74,11 @@ def make_parser() -> argparse.ArgumentParser:
     verbs["serve"].add_argument("--no-browser", action="store_true", help="only print the address")
     for verb in ("evaluate", "predict", "export"):
         verbs[verb].add_argument("model", type=Path, metavar="MODEL", help="a model's .npz file")
+    verbs["combine"].add_argument(
+        "models", type=Path, nargs="+", metavar="MODEL", help="models with the same classes"
+    )
+    for verb in ("evaluate", "predict"):
+        verbs[verb].add_argument("--cores", metavar="N", help="how many to use (default: all)")
     for verb, also in {
         "inspect": ", or a model",
         "train": "",
@@ -82,6 +91,7 @@ def make_parser() -> argparse.ArgumentParser:
         "train": "the model (default: model.npz, if that is free)",
         "evaluate": "the report of every row, as CSV",
         "predict": "the answers, as CSV (default: standard output)",
+        "combine": "the model (default: combined.npz, if that is free)",
         "export": "the ONNX file (default: the model's name with .onnx, if that is free)",
         "site": "the zip (default: inkling-site.zip, if that is free)",
     }.items():

@@ -97,7 +97,7 @@ def evaluate(options: Namespace) -> None:
     model = api.load(options.model)
     dataset = _read(options, like=model)
     with progress_bar("Scoring") as progress:
-        results = api.evaluate(model, dataset, progress=progress)
+        results = api.evaluate(model, dataset, cores=options.cores, progress=progress)
     if trained_on := int(model.trained_on(dataset).sum()):
         say(f"The model was trained on {trained_on:,} of these rows, which flatters its accuracy.")
     if results.unknown_classes:
@@ -121,7 +121,7 @@ def predict(options: Namespace) -> None:
     else:
         dataset = _read(options, like=model)
         with progress_bar("Scoring") as progress:
-            results = api.predict(model, dataset, progress=progress)
+            results = api.predict(model, dataset, cores=options.cores, progress=progress)
         if options.json and not output:
             _show(options, Report(reports.of_predictions(results), []))
             return
@@ -131,6 +131,12 @@ def predict(options: Namespace) -> None:
         _wrote(options, output)
     else:
         sys.stdout.buffer.write(table)
+
+
+def combine(options: Namespace) -> None:
+    output = _output(options.output, options.models, Path("combined.npz"))
+    api.save(api.combine([api.load(path) for path in options.models]), output)
+    _wrote(options, output)
 
 
 def export(options: Namespace) -> None:

@@ -39,7 +39,7 @@ def in_brief(dataset: Dataset) -> str:
 
 def of_model(model: Model) -> Report:
     settings = model.settings.as_dict()
-    parameters = len(model.network.parameters)
+    parameters = sum(len(network.parameters) for network in model.networks)
     data = {
         "classes": model.classes,
         "side": model.side,
@@ -50,7 +50,7 @@ def of_model(model: Model) -> Report:
         "settings": settings,
     }
     facts = {
-        "Layers": f"{model.settings.layers} ({parameters:,} parameters)",
+        "Layers": f"{model.architecture} ({parameters:,} parameters)",
         "Images": _images(model.side, model.conventions),
         "Classes": ", ".join(model.classes),
         "Accuracy": describe(model.accuracy),

@@ -6,11 +6,13 @@ main directions in which they vary. What those leave unexplained is a glyph's st
 Lines closer together than the shapes resolve are caught by counting them.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
+from inkling import workers
 from inkling.arrays import Array, Floats, Indices, Pixels
 from inkling.ink.shapes import FINE, LENGTH, crossings, describe
 from inkling.ink.style import quantile
@@ -60,7 +62,7 @@ class Familiarity:
         return self.means.astype(np.float32), self.directions.astype(np.float32)
 
 
-def fit_familiarity(upright: Pixels, labels: Indices) -> Steps[Familiarity]:
+def fit_familiarity(upright: Pixels, labels: Indices, cores: int = 1) -> Steps[Familiarity]:
     """Learn the shapes of the classes.
 
     Negative labels mark generated scrawls, which are left out. They come only where every class
@@ -71,27 +73,31 @@ def fit_familiarity(upright: Pixels, labels: Indices) -> Steps[Familiarity]:
     most = min(MOST_ROWS, MOST_PIXELS // upright[0].size) // len(classes)
     rank = min(DIRECTIONS, MOST_DIRECTIONS // len(classes))
 
-    means = np.zeros((len(classes), LENGTH), np.float32)
-    directions = np.zeros((len(classes), rank, LENGTH), np.float32)
-    misses = []
-    for index, rows in enumerate(classes):
-        rows, parts = _spread(rows, max(most, 4)), []
-        for start in range(0, len(rows), ROWS_PER_STEP):
-            parts.append(describe(upright[rows[start : start + ROWS_PER_STEP]]))
-            yield index / len(classes)
-        shapes = np.concatenate(parts)
-        held_out = np.arange(len(shapes)) % HELD_OUT == 1
-        means[index] = shapes[~held_out].mean(axis=0)
-        found = _main_directions(shapes[~held_out] - means[index], rank)
-        directions[index, : len(found)] = found
-        misses.append(_distances(shapes[held_out], means[[index]], directions[[index]])[:, 0])
+    tasks = [partial(_fit_class, upright[_spread(rows, max(most, 4))], rank) for rows in classes]
+    means, directions, misses = zip(*(yield from workers.gather(tasks, cores)), strict=True)
     usual = np.maximum(_usual(misses), _least_usual(upright))
     if labels.min() >= 0:
         usual *= ROOM_WITHOUT_PEN
     yield 1
     lines = crossings(upright[_spread(np.concatenate(classes), CROSSING_PIXELS // upright[0].size)])
     busiest = np.array(max(quantile(lines, 0.98), LEAST_BUSIEST), np.float32)
-    return Familiarity(means.astype(np.float16), directions.astype(np.float16), usual, busiest)
+    return Familiarity(
+        np.array(means, np.float16), np.array(directions, np.float16), usual, busiest
+    )
+
+
+def _fit_class(upright: Pixels, rank: int) -> Steps[tuple[Floats, Floats, Floats]]:
+    """The mean of its shapes, their main directions, and the held-out rows' distances."""
+    parts = []
+    for start in range(0, len(upright), ROWS_PER_STEP):
+        parts.append(describe(upright[start : start + ROWS_PER_STEP]))
+        yield start / len(upright)
+    shapes = np.concatenate(parts)
+    held_out = np.arange(len(shapes)) % HELD_OUT == 1
+    mean, directions = shapes[~held_out].mean(axis=0), np.zeros((rank, LENGTH), np.float32)
+    found = _main_directions(shapes[~held_out] - mean, rank)
+    directions[: len(found)] = found
+    return mean, directions, _distances(shapes[held_out], mean[None], directions[None])[:, 0]
 
 
 def _spread(rows: Array, most: int) -> Array:
@@ -118,7 +124,7 @@ def _distances(shapes: Floats, means: Floats, directions: Floats) -> Floats:
     return squares.T
 
 
-def _usual(misses: list[Floats]) -> Floats:
+def _usual(misses: Sequence[Floats]) -> Floats:
     """Each class's scale, from its held-out rows. They are few, so it leans on the rest."""
     counts = np.array([len(own) for own in misses])
     if not counts.any():

@@ -1,4 +1,7 @@
-"""Pictures of what goes on inside a network. Tiles are (count, height, width), from 0 to 255."""
+"""Pictures of what goes on inside a network. Tiles are (count, height, width), from 0 to 255.
+
+`member` says which of a model's networks.
+"""
 
 import math
 
@@ -15,9 +18,11 @@ LONGEST_ROW = 12  # more neurons than this are laid out as a square
 PATCHES_ACROSS = 7
 
 
-def filters(model: Model) -> Pixels:
+def filters(model: Model, member: int = 0) -> Pixels:
     """The weights that look at the pixels, a tile per filter or neuron. Mid-grey is zero."""
-    stage = next(stage for stage in model.network.stages if isinstance(stage.layer, Weighted))
+    stage = next(
+        stage for stage in model.networks[member].stages if isinstance(stage.layer, Weighted)
+    )
     weights = stage.arrays["weights"]
     if weights.ndim == 2:  # a dense layer has a weight for each number of its input
         height, width = stage.input[:2] if len(stage.input) > 1 else (1, *stage.input)
@@ -28,12 +33,12 @@ def filters(model: Model) -> Pixels:
     return shades
 
 
-def activations(model: Model, image: Pixels) -> list[tuple[str, Pixels]]:
+def activations(model: Model, image: Pixels, member: int = 0) -> list[tuple[str, Pixels]]:
     """Each layer's output for an upright image: a tile per channel, or one tile of neurons."""
-    stages = model.network.stages
+    stages = model.networks[member].stages
     pictures: list[tuple[str, Pixels]] = []
     activated = False
-    for stage, outputs in zip(stages, model.network.trace(image[None]), strict=True):
+    for stage, outputs in zip(stages, model.networks[member].trace(image[None]), strict=True):
         if activated:  # shown in place of the layer that it follows
             pictures.append((pictures.pop()[0], _tiles(outputs[0])))
         elif stage.layer.activated or stage.output != stage.input or not is_built_in(stage.layer):
@@ -53,7 +58,7 @@ def _tiles(values: Floats) -> Pixels:
     return np.pad(shades, (0, -len(shades) % rows)).reshape(1, rows, -1)
 
 
-def evidence(model: Model, image: Pixels) -> Floats:
+def evidence(model: Model, image: Pixels, member: int = 0) -> Floats:
     """Which ink counted: from 1, for the answer, to −1, against it.
 
     Small patches are rubbed out in turn, to see how much of its lead the answer loses.
@@ -68,7 +73,7 @@ def evidence(model: Model, image: Pixels) -> Floats:
     for trial, patch in zip(trials[1:], patches, strict=True):
         trial[patch] = paper
 
-    logits = model.network.logits(trials)
+    logits = model.networks[member].logits(trials)
     answer = logits[0].argmax()
     leads = logits[:, answer] - np.delete(logits, answer, axis=1).max(axis=1)
     weight = np.zeros(image.shape, np.float32)

@@ -13,13 +13,14 @@ def from_version_1(description: dict[str, Any], arrays: dict[str, Array]) -> Non
     """Its settings defined the network, and a lesson's edit is already in its weights."""
     settings = description["settings"]
     settings.pop("kernels", None)
+    settings |= {"networks": 1, "replicas": 1}
     words = [] if settings["layers"] in ("", "none") else settings["layers"].split("-")
     layers: list[str] = []
     for word in map(str.strip, words):
         layers += [word, settings["activation"]] if word.startswith(("conv", "dense")) else [word]
     description["networks"] = [{"layers": [*layers, f"dense{len(description['classes'])}"]}]
     description |= {"validation": {"rows": None}, "history": as_columns([])}
-    description |= {"drawings": 0, "continued": False}
+    description |= {"drawings": 0, "continued": False, "clear_lead": 0}
     add_samples_seen(arrays, NORM_MEMORY)
 
 

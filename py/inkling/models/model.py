@@ -11,6 +11,7 @@ from inkling.data.dataset import Conventions, Dataset
 from inkling.errors import InklingError
 from inkling.models.accuracy import Accuracy, describe
 from inkling.models.history import Point
+from inkling.models.voting import vote, vote_on_rows
 from inkling.network.losses import log_softmax
 from inkling.network.network import Network
 from inkling.settings import Settings
@@ -20,15 +21,18 @@ if TYPE_CHECKING:
     from inkling.ink.handwriting import Handwriting
     from inkling.reading.reader import Reading
 
+ROWS_PER_SOFTMAX = 4096
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
-    network: Network
+    networks: tuple[Network, ...]  # they vote
+    clear_lead: float  # an image whose answer leads by less is also scored shifted
     classes: tuple[str, ...]
     conventions: Conventions  # of the training data
     temperature: float  # divides the logits, so that probabilities are calibrated
 
-    settings: Settings  # a record only: `network` is the architecture
+    settings: Settings  # a record only: `networks` is the architecture
     accuracy: Accuracy | None  # on the validation rows, if there were any
     row_hashes: Hashes  # of the rows that it has been trained on, sorted
     history: tuple[Point, ...]
@@ -39,26 +43,40 @@ class Model:
     handwriting: "Handwriting"  # travels with the model, for `reading/`; classifying needs none
 
     def __repr__(self) -> str:
-        return f"<Model {self.settings.layers}, validation accuracy {describe(self.accuracy)}>"
+        return f"<Model {self.architecture}, validation accuracy {describe(self.accuracy)}>"
+
+    @property
+    def architecture(self) -> str:
+        """In words, such as "dense64" or "3 networks of dense64"."""
+        count = len(self.networks)
+        return f"{count} networks of " * (count > 1) + self.settings.layers
 
     @property
     def side(self) -> int:
         return self.network.stages[0].input[0]
 
+    @property
+    def network(self) -> Network:
+        """The first, which is mostly the only one."""
+        return self.networks[0]
+
     def probabilities(self, upright: Pixels) -> Floats:
         """One row per image, one column per class."""
-        return np.exp(log_softmax(self.network.logits(upright) / self.temperature))
+        return self._softmax(vote(self.networks, upright, self.clear_lead))
 
-    def classify(self, dataset: Dataset) -> Steps[Floats]:
+    def classify(self, dataset: Dataset, cores: int | None = None) -> Steps[Floats]:
         """The probabilities for every row of a dataset."""
         self.check_side(dataset)
-        probabilities = np.empty((len(dataset), len(self.classes)), np.float32)
-        size = self.network.rows_per_step
-        for start in range(0, len(dataset), size):
-            rows = slice(start, start + size)
-            probabilities[rows] = self.probabilities(dataset.upright(rows))
-            yield min(1, rows.stop / len(dataset))
-        return probabilities
+        rows = np.arange(len(dataset))
+        result = yield from vote_on_rows(self.networks, dataset, rows, self.clear_lead, cores)
+        for start in range(0, len(result), ROWS_PER_SOFTMAX):  # in place, to need no more memory
+            part = result[start : start + ROWS_PER_SOFTMAX]
+            part[:] = self._softmax(part)
+            yield 1
+        return result
+
+    def _softmax(self, logits: Floats) -> Floats:
+        return np.exp(log_softmax(logits / self.temperature))
 
     def check_side(self, dataset: Dataset) -> None:
         if dataset.side != self.side:

@@ -1,7 +1,7 @@
 """A model as one versioned `.npz`. docs/model-file.md describes the format."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, fields
 from typing import Any
 
@@ -16,7 +16,7 @@ from inkling.ink.style import InkStyle
 from inkling.models import archive, blueprints, history, migrations
 from inkling.models.accuracy import Accuracy
 from inkling.models.model import Model
-from inkling.network.architecture import plan
+from inkling.network.architecture import check_ensemble, plan
 from inkling.network.network import Network
 from inkling.settings import Settings
 
@@ -24,12 +24,17 @@ VERSION = 2
 
 
 def to_bytes(model: Model) -> bytes:
-    layers, arrays = blueprints.describe(model.network.blueprint, "")
+    entries, arrays = [], named_state(model.networks)
+    for number, network in enumerate(model.networks):
+        layers, made_with = blueprints.describe(network.blueprint, _prefix(number))
+        entries.append({"layers": layers})
+        arrays |= made_with
     accuracy, handwriting = model.accuracy, model.handwriting
     description = {
         "classes": model.classes,
         "side": model.side,
-        "networks": [{"layers": layers}],
+        "networks": entries,
+        "clear_lead": model.clear_lead,
         "temperature": model.temperature,
         "conventions": asdict(model.conventions),
         "accuracy": accuracy,
@@ -43,7 +48,7 @@ def to_bytes(model: Model) -> bytes:
         "continued": model.continued,
         "ink": asdict(handwriting.style),
     }
-    arrays |= {**model.network.state(), "row_hashes": model.row_hashes}
+    arrays["row_hashes"] = model.row_hashes
     arrays |= {f"familiarity.{key}": a for key, a in asdict(handwriting.familiarity).items()}
     if lessons := handwriting.lessons:
         arrays["lessons.images"] = lessons.images
@@ -57,15 +62,20 @@ def from_bytes(data: bytes, own_layers: blueprints.OwnLayers = ()) -> Model:
             migrations.from_version_1(description, arrays)
         _check(description, arrays)
         side, classes = description["side"], tuple(description["classes"])
-        [entry] = description["networks"]
-        layers = blueprints.rebuild(entry["layers"], arrays, "", own_layers)
-        if plan(layers, side)[-1].output != (len(classes),):
+        layer_lists = [
+            blueprints.rebuild(entry["layers"], arrays, _prefix(number), own_layers)
+            for number, entry in enumerate(description["networks"])
+        ]
+        planned = [plan(layers, side) for layers in layer_lists]
+        check_ensemble([sum(stage.parameters for stage in stages) for stages in planned])
+        if any(stages[-1].output != (len(classes),) for stages in planned):
             raise ValueError("the last layer doesn't fit the classes")
-        network = Network(layers, (side, side, 1))
-        archive.restore(network.state(), arrays)
+        networks = tuple(Network(layers, (side, side, 1)) for layers in layer_lists)
+        archive.restore(named_state(networks), arrays)
         share = description["accuracy"]
         return Model(
-            network=network,
+            networks=networks,
+            clear_lead=description["clear_lead"],
             classes=classes,
             conventions=Conventions(**description["conventions"]),
             temperature=description["temperature"],
@@ -78,6 +88,19 @@ def from_bytes(data: bytes, own_layers: blueprints.OwnLayers = ()) -> Model:
             continued=bool(description["continued"]),
             handwriting=_handwriting(description, arrays),
         )
+
+
+def named_state(networks: Sequence[Network]) -> dict[str, Array]:
+    """The live arrays of all the networks, by their names in a file."""
+    return {
+        _prefix(number) + name: array
+        for number, network in enumerate(networks)
+        for name, array in network.state().items()
+    }
+
+
+def _prefix(number: int) -> str:
+    return f"network{number}." if number else ""
 
 
 def _handwriting(description: Mapping[str, Any], arrays: Mapping[str, Array]) -> Handwriting:
@@ -108,6 +131,8 @@ def _check(description: Mapping[str, Any], arrays: Mapping[str, Array]) -> None:
         and 0 <= (validation.get("mean_recall") or 0) <= 1
         and 0 <= (validation.get("rows") or 0) < 2**53,
         "temperature": 0 < description["temperature"] < math.inf,
+        "clear_lead": 0 <= description["clear_lead"] < math.inf,
+        "networks": 0 < len(description["networks"]) == description["settings"]["networks"],
         "conventions": all(map(math.isfinite, numbers)),
         "settings": isinstance(description["settings"]["layers"], str),
         "row_hashes": hashes.dtype == np.uint64 and hashes.ndim == 1,

@@ -9,6 +9,7 @@ from inkling import __version__
 from inkling.arrays import Array
 from inkling.errors import InklingError
 from inkling.models.model import Model
+from inkling.models.voting import SHIFTS, shifted_places
 from inkling.network.layer import Layer
 from inkling.network.network import Network
 
@@ -37,11 +38,40 @@ def to_onnx(model: Model) -> bytes:
         graph.add("Add", np.array(1.0))
     if model.conventions.transposed:
         graph.add("Transpose", perm=[0, 1, 3, 2])
-    graph.add_network(model.network)
+    _add_vote(graph, model)
     graph.add("Div", np.array(model.temperature))
     graph.add("Softmax")
     file.graph.node[-1].output[0] = OUTPUT
     return bytes(file.SerializeToString())
+
+
+def _add_vote(graph: "_Graph", model: Model) -> None:
+    """As `voting.vote`. A graph can't pick rows out, so it scores every image's shifts."""
+    if model.clear_lead:
+        images, views = graph.last, []
+        for down, across in ((0, 0), *SHIFTS):
+            graph.last = images
+            graph.add("Gather", shifted_places(model.side, down), axis=2)
+            views.append(graph.add("Gather", shifted_places(model.side, across), axis=3))
+        graph.last = views[0]
+        graph.add("Concat", *views[1:], axis=0)
+    images, votes = graph.last, []
+    for network in model.networks:
+        graph.last = images
+        graph.add_network(network)
+        votes.append(graph.last)
+    if len(votes) > 1:
+        graph.add("Mean", *votes[:-1])
+    if model.clear_lead:
+        by_shift = graph.add("Reshape", np.array([1 + len(SHIFTS), -1, len(model.classes)]))
+        with_shifts = graph.add("ReduceMean", axes=[0], keepdims=0)
+        graph.last = by_shift
+        unshifted = graph.add("Gather", np.array(0), axis=0)
+        graph.add("TopK", np.array([2]))
+        graph.add_output()  # the places of the two best
+        graph.add("MatMul", np.array([[1.0], [-1.0]]))
+        graph.add("Less", np.array(float(model.clear_lead)))
+        graph.add("Where", with_shifts, unshifted)
 
 
 class _Graph:
@@ -74,6 +104,10 @@ class _Graph:
                 node.attribute.add(name=key, type=proto.AttributeProto.FLOAT, f=setting)
         self.last = name
         return name
+
+    def add_output(self) -> None:
+        """Name a further output of the newest operator, which nothing reads."""
+        self._graph.node[-1].output.append(f"{self.last}.unused")
 
     def flatten(self) -> None:
         if self._axes == 3:  # ONNX puts channels before height and width; Inkling puts them last

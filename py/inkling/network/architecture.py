@@ -12,6 +12,8 @@ from inkling.network.stage import Stage, follow
 
 MOST_LAYERS = 32
 MOST_PARAMETERS = 5_000_000
+MOST_NETWORKS = 16
+MOST_IN_TRAINING = 10_000_000  # parameters of all the networks and their replicas
 MOST_NUMBERS = 200_000_000  # that a step on one batch holds in memory
 NO_LAYERS = "none"
 
@@ -124,6 +126,15 @@ def plan(layers: Sequence[Layer], side: int, batch: int = 1, training: bool = Fa
                 f"batch of 1. Use a larger batch, or remove {stage.layer}."
             )
     return stages
+
+
+def check_ensemble(parameters: Sequence[int]) -> None:
+    """Takes each network's number of parameters."""
+    if len(parameters) > MOST_NETWORKS or sum(parameters) > MOST_IN_TRAINING:
+        raise InklingError(
+            f"These are {len(parameters)} networks with {sum(parameters):,} parameters in all. A "
+            f"model can have {MOST_NETWORKS}, with {MOST_IN_TRAINING:,}."
+        )
 
 
 def training_flops(stages: Sequence[Stage]) -> int:

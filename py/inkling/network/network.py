@@ -1,6 +1,7 @@
 """A network is a list of layers. Training repeats `train_step`."""
 
 import math
+import os
 from collections.abc import Sequence
 from threading import Lock
 from typing import Any
@@ -45,6 +46,7 @@ class Network:
         # All that is learnt lies in one array, the parameters first: one call updates them all.
         self.values, self.parameters, self.gradients = allocate(self.stages)
         self.accelerator = fast.Accelerator(kernels)
+        self.family = os.urandom(8)  # networks that share it differ only in their values
         self._running: dict[bool, list[Runnable]] = {}
         self._scale: Scale | None = None
         self._busy = Lock()  # threads that ask one network would overwrite each other's arrays
@@ -118,10 +120,11 @@ class Network:
             for name, array in arrays.items()
         }
 
-    def copy(self, kernels: bool | None = None) -> "Network":
+    def copy(self) -> "Network":
         """The same network, with memory of its own."""
-        kernels = self.accelerator.wanted if kernels is None else kernels
-        return _rebuilt(self.blueprint, self.stages[0].input, kernels, self.values)
+        twin = _rebuilt(*self.__reduce__()[1])
+        twin.family = self.family
+        return twin
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Pickled one by one, the layers' arrays would no longer be views of `values`.

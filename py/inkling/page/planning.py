@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from inkling.arrays import Shape
 from inkling.errors import InklingError
-from inkling.network.architecture import MOST_LAYERS, kinds, options, parse_layers, plan
+from inkling.network.architecture import MOST_LAYERS, kinds, options, parse_layers
 from inkling.network.layer import Layer
 from inkling.network.layers import Dense
 from inkling.network.stage import follow
@@ -38,7 +38,7 @@ def form(_: Session) -> Reply:
 
 def preview(session: Session, overrides: Mapping[str, str]) -> Reply:
     """The values, shapes and cost that these overrides lead to, and what is wrong with them."""
-    from inkling.training import estimate_seconds
+    from inkling.training.estimate import estimate
 
     problems = {key: text for key, value in overrides.items() if (text := _problem(key, value))}
     sound = {key: value for key, value in overrides.items() if key not in problems}
@@ -54,12 +54,10 @@ def preview(session: Session, overrides: Mapping[str, str]) -> Reply:
         "stages": _stages(overrides.get("layers", settings.layers), side, classes),
     }
     try:
-        stages = plan(settings.blueprint(classes), side, settings.batch, training=True)
+        cost = estimate(settings, side, classes, rows)
     except InklingError as error:
         return reply | {"impossible": str(error)}
-    parameters = sum(stage.parameters for stage in stages)
-    seconds = estimate_seconds(settings, side, classes, rows)
-    return reply | {"cost": {"parameters": parameters, "seconds": seconds}}
+    return reply | {"cost": {"parameters": cost.parameters, "seconds": cost.seconds}}
 
 
 def as_text(settings: Settings) -> dict[str, str]:

@@ -50,7 +50,7 @@ def progress(session: Session, key: str) -> Reply:
         "measured": measured(run.accuracy),
         "used_pen": bool(run.preparation and run.preparation.used_pen),
         "drawings": run.preparation.drawings if run.preparation else None,
-        "notes": list(run.network.accelerator.notes),
+        "notes": list(run.learners.notes),
         "curves": as_columns(run.history),
     }
 

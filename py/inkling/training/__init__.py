@@ -1,7 +1,6 @@
 """From a dataset and settings to a model."""
 
 from inkling.training.continuing import resolve_for
-from inkling.training.estimate import estimate_seconds
 from inkling.training.run import Run
 
-__all__ = ["Run", "estimate_seconds", "resolve_for"]
+__all__ = ["Run", "resolve_for"]

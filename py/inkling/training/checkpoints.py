@@ -13,8 +13,7 @@ from inkling.models import archive, modelfile
 from inkling.models.accuracy import Accuracy
 from inkling.models.history import Point
 from inkling.models.migrations import add_samples_seen
-from inkling.settings import resolve
-from inkling.training.continuing import in_classes_of
+from inkling.training.continuing import ARCHITECTURE, in_classes_of, resolve_for
 from inkling.training.run import Run
 from inkling.training.split import Split, keep_back, shuffled_rows, validation_count
 
@@ -34,15 +33,15 @@ def save(run: Run) -> bytes:
         "settings": run.settings.as_dict(),
         "data": _fingerprint(run.dataset),
         "begun_under": 1 if run.all_rows_count else VERSION,
-        "samples": run.samples,
+        "position": run.learners.position,
         "length": run.length,
         "loss_sum": run.loss_sum,
         "history": run.history,
         "accuracy": None if accuracy is None else (accuracy, accuracy.rows, accuracy.mean_recall),
-        "rng": run.rng.bit_generator.state,
         "drawing_classes": run.drawings.classes if run.drawings else None,
     }
-    arrays = _live_arrays(run)
+    arrays = modelfile.named_state(run.learners.networks)
+    arrays |= {f"memory{n}": np.array(each) for n, each in enumerate(run.learners.memories)}
     if run.drawings and run.drawings.labels is not None:
         arrays["drawings"] = run.drawings.upright(slice(None))
         arrays["drawing_labels"] = run.drawings.labels.astype("int32")
@@ -61,15 +60,20 @@ def resume(checkpoint: bytes, dataset: Dataset) -> Run:
         dataset = in_classes_of(start, dataset) if start else dataset
         if description["data"] != _fingerprint(dataset):
             raise InklingError("This run was started on other data. Load that data to resume it.")
-        run = Run(dataset, resolve(description["settings"]), drawings, start)
+        settings = {"replicas": 1, **description["settings"]}
+        if start:  # its architecture may be none that settings can describe
+            settings = {key: value for key, value in settings.items() if key not in ARCHITECTURE}
+        run = Run(dataset, resolve_for(start, settings), drawings, start)
         if description.get("begun_under", 1) == 1:
             _keep_to_version_1(run, description, arrays)
-        archive.restore(_live_arrays(run), arrays)
-        run.samples, run.loss_sum = description["samples"], description["loss_sum"]
+        learners = run.learners
+        memories = {f"memory{n}": np.array(each) for n, each in enumerate(learners.memories)}
+        archive.restore(modelfile.named_state(learners.networks) | memories, arrays)
+        learners.memories = [list(each) for each in memories.values()]
+        learners.position, run.loss_sum = description["position"], description["loss_sum"]
         run.length = description["length"]
         run.history = [Point(*point) for point in description["history"]]
         run.accuracy = description["accuracy"] and Accuracy(*description["accuracy"])
-        run.rng.bit_generator.state = description["rng"]
         return run
 
 
@@ -84,12 +88,10 @@ def _keep_to_version_1(run: Run, description: dict[str, Any], arrays: dict[str, 
         samples, most_epochs = _LENGTHS_1[settings.preset]
         passes = (settings.epochs or most_epochs) * len(run.split.training)
         length = max(1, round(passes if settings.epochs else min(samples, passes)))
-        description |= {"length": length, "accuracy": None}
+        description |= {"length": length, "accuracy": None, "position": description["samples"]}
+        names = ["velocity"] if settings.optimizer == "sgd" else ["mean", "square"]
+        arrays["memory0"] = np.array([[arrays[name] for name in names]])
         add_samples_seen(arrays, description["samples"])
-
-
-def _live_arrays(run: Run) -> dict[str, Array]:
-    return run.network.state() | run.optimizer.memory
 
 
 def _fingerprint(dataset: Dataset) -> dict[str, object]:

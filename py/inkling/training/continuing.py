@@ -10,8 +10,15 @@ from inkling.settings import PRESETS, Settings, resolve
 
 RATE_SHARE = 0.03  # of the rate that the model first learnt at
 EPOCHS = 2
-ARCHITECTURE = ("layers", "activation")
-AFRESH = ("epochs", "rows", "validation", "seed", "pen")  # these belonged to the earlier data
+ARCHITECTURE = ("layers", "activation", "networks")
+AFRESH = (
+    "epochs",
+    "rows",
+    "validation",
+    "seed",
+    "pen",
+    "replicas",
+)  # these belonged to the earlier data
 
 
 def resolve_for(start: Model | None, overrides: Mapping[str, object]) -> Settings:
@@ -35,6 +42,7 @@ def resolve_for(start: Model | None, overrides: Mapping[str, object]) -> Setting
         settings,
         layers=start.settings.layers,
         activation=start.settings.activation,
+        networks=len(start.networks),
         epochs=settings.epochs or EPOCHS,
     )
 

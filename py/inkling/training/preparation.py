@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from inkling import workers
 from inkling.arrays import Indices, Pixels
 from inkling.data.dataset import Dataset
 from inkling.ink.digits import digits_among_other_things, looks_like_digits
@@ -16,6 +17,7 @@ from inkling.settings import Settings
 from inkling.steps import Steps
 from inkling.training.randomness import Use, stream
 
+SECONDS_TO_PREPARE = 0.9  # in a browser, on one core
 STYLE_ROWS = 1000
 DRAWINGS_SHARE = 0.02  # a few drawings are repeated until they make up this much of an epoch
 MOST_REPEATS = 40
@@ -45,6 +47,7 @@ def prepare(
     sample, labels = dataset.upright(rows[:SAMPLE_ROWS]), dataset.labels[rows[:SAMPLE_ROWS]]
     names = [dataset.classes[label] for label in labels[:STYLE_ROWS]]
     style = start.handwriting.style if start else measure_style(sample[:STYLE_ROWS])
+    cores = workers.cores_worth(SECONDS_TO_PREPARE, settings.cores)
     yield 0
     pen = settings.pen
     if pen is None:
@@ -55,7 +58,7 @@ def prepare(
         rng = stream(settings.seed, Use.PRACTICE)
         share = min(1, LONG_RUN / settings.samples(len(rows)))
         practice, practice_labels = yield from practice_images(
-            dataset.classes, style, dataset.side, round(share * len(rows)), rng
+            dataset.classes, style, dataset.side, round(share * len(rows)), rng, cores
         )
     drawn, drawn_labels = _fitting(drawings, dataset)
     drawn_names = [dataset.classes[label] for label in drawn_labels]
@@ -67,6 +70,7 @@ def prepare(
         familiarity = yield from fit_familiarity(
             np.concatenate([sample, practice, drawn]),
             np.concatenate([labels, practice_labels, drawn_labels]),
+            cores,
         )
     repeats = min(max(round(DRAWINGS_SHARE * len(rows) / max(len(drawn), 1)), 1), MOST_REPEATS)
     return Preparation(

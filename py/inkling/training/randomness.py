@@ -11,8 +11,8 @@ class Use(IntEnum):
     WEIGHTS = 1
     PRACTICE = 2
     ORDER = 3
-    BLOCK = 4
+    ROUND = 4
 
 
-def stream(seed: int, use: Use, index: int = 0) -> np.random.Generator:
-    return default_rng((seed, use, index))
+def stream(seed: int, use: Use, index: int = 0, *more: int) -> np.random.Generator:
+    return default_rng((seed, use, index, *more))

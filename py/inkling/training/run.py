@@ -11,24 +11,25 @@ from inkling.errors import InklingError
 from inkling.models.accuracy import Accuracy
 from inkling.models.history import Point
 from inkling.models.model import Model
-from inkling.network.architecture import from_token, kinds, plan
-from inkling.network.layers import Activation
-from inkling.network.losses import Loss, SoftmaxCrossEntropy, SquaredError, target_table
-from inkling.network.network import Network, train_step
-from inkling.network.optimizers import OPTIMIZERS, SCHEDULES, Optimizer
+from inkling.models.voting import CLEAR_LEAD, vote_on_rows
+from inkling.network.architecture import check_ensemble, plan
+from inkling.network.losses import target_table
+from inkling.network.network import Network
 from inkling.settings import Settings
 from inkling.steps import Result, Steps, stretch
-from inkling.training.batches import Batches
 from inkling.training.calibration import USUAL_TEMPERATURES, fit_temperature
 from inkling.training.collapse import has_collapsed
 from inkling.training.continuing import in_classes_of
-from inkling.training.estimate import seconds_per_sample
+from inkling.training.learners import Learners
+from inkling.training.pace import pace_for
 from inkling.training.preparation import Preparation, prepare
 from inkling.training.randomness import Use, stream
-from inkling.training.split import split
+from inkling.training.replica import loss_for
+from inkling.training.samples import Samples
+from inkling.training.split import Split, split
 
-DIVERGED_LOSS = 10_000  # guessing costs about 2
 CURVE_SHARE = 0.08  # rows scored for the live curves, per sample trained
+FEWEST_CURVE_ROWS = 192
 CHECKED_ROWS = 512  # of the training rows, at the end
 
 
@@ -39,64 +40,59 @@ class Run:
         settings: Settings,
         drawings: Dataset | None = None,
         start: Model | None = None,
+        length: int | None = None,
     ) -> None:
-        """With a model to `start` from, the run goes on from a copy of its network."""
+        """With a model to `start` from, the run goes on from copies of its networks.
+
+        `length` is the samples for each network, in place of what the settings lead to.
+        """
         if dataset.labels is None:
             raise InklingError("This data has no labels, so there is nothing to learn from it.")
-        if start:
-            dataset, layers = in_classes_of(start, dataset), start.network.blueprint
-        else:
-            settings = settings.fitted(dataset.side)
-            layers = settings.blueprint(len(dataset.classes))
+        dataset = in_classes_of(start, dataset) if start else dataset
+        settings = settings if start else settings.fitted(dataset.side)
         assert dataset.labels is not None
-        self.dataset, self.settings, self.drawings, self.start = dataset, settings, drawings, start
+        self.dataset, self.drawings, self.start, self.length = dataset, drawings, start, length
         self._labels = dataset.labels
-        plan(layers, dataset.side, settings.batch, training=True)
-        self.split = split(dataset, settings, start.trained_on(dataset) if start else None)
+        networks = _first_networks(dataset, settings, start)
+        self.split: Split = split(dataset, settings, start.trained_on(dataset) if start else None)
+        samples = length or settings.samples(len(self.split.training))
+        pace = pace_for([network.stages for network in networks], settings, samples)
+        self.settings = replace(settings, replicas=pace.replicas)
+        self.learners = Learners(networks, self.settings, pace)
 
-        self.rng = stream(settings.seed, Use.WEIGHTS)
-        self.network = Network(layers, (dataset.side, dataset.side, 1), bool(settings.kernels))
-        self.network.seed(self.rng)
-        if start:
-            self.network.values[:] = start.network.values
-        else:
-            self.network.initialise(self.rng)
-        stand_in, size = self.network.accelerator.stand_in, len(self.network.parameters)
-        self.optimizer: Optimizer = stand_in(
-            OPTIMIZERS[settings.optimizer](size, settings.momentum, settings.decay)
-        )
-        self._loss = stand_in(_loss_for(settings))
-
-        self.samples = 0
-        self.length: int | None = None  # in samples; known once the added rows are
         self.history: list[Point] = []
         self.accuracy: Accuracy | None = None  # at the last point
         self.loss_sum = 0.0  # over the samples since the last point
         self.all_rows_count = False  # as trained on, where it is not known which were seen
-        self._prepared: tuple[Preparation, Batches] | None = None
+        self.preparation: Preparation | None = None  # known once training is under way
+        self._streams: list[Samples] = []
+
+    @property
+    def samples(self) -> int:
+        """So far, by all the networks together."""
+        return self.learners.position * self.settings.networks
 
     @property
     def total_samples(self) -> int:
-        return self.length or self.settings.samples(len(self.split.training))
-
-    @property
-    def preparation(self) -> Preparation | None:
-        """What has joined the data. Known once training is under way."""
-        return self._prepared[0] if self._prepared else None
+        """It grows once, when the rows that join the user's are known."""
+        length = self.length or self.settings.samples(len(self.split.training))
+        return length * self.settings.networks
 
     def steps(self) -> Steps[Model]:
         """Train to the end. A new generator goes on from where an abandoned one was."""
-        _, batches = yield from self._pausing(self._prepare())
-        total, validation = self.total_samples, self.split.validation
-        seconds = total * seconds_per_sample(self.network.stages, self.settings)
-        spacing = math.ceil(total / min(max(round(2 * seconds), 20), 200))
-        while self.samples < total:
-            if self.samples - self._last_point >= spacing:
-                curve_rows = validation[: max(round(CURVE_SHARE * spacing), 192)]
+        length = yield from self._pausing(self._prepare())
+        learners, validation = self.learners, self.split.validation
+        spacing = learners.pace.point_spacing
+        curve_rows = validation[: max(round(CURVE_SHARE * spacing), FEWEST_CURVE_ROWS)]
+        while learners.position < length:
+            if self.samples - self._last_point >= spacing * self.settings.networks:
                 self._add_point((yield from self._pausing(self._logits(curve_rows))))
-            self._step(batches)
-            yield self.samples / total
-        logits = yield from self._pausing(self._logits(validation))
+            loss_sum = yield from self._pausing(learners.train_a_round(self._streams, length))
+            if not math.isfinite(loss_sum):
+                raise self._diverged()
+            self.loss_sum += loss_sum
+            yield learners.position / length
+        logits = yield from self._pausing(self._logits(validation, self._clear_lead))
         self._add_point(logits)
         yield from self._pausing(self._refuse_collapse())
         return (yield from self._pausing(self._finished(logits)))
@@ -106,7 +102,7 @@ class Run:
         if not self.samples:
             return None
         yield from self._pausing(self._prepare())  # a run that was just resumed has yet to
-        logits = yield from self._pausing(self._logits(self.split.validation))
+        logits = yield from self._pausing(self._logits(self.split.validation, self._clear_lead))
         return (yield from self._pausing(self._finished(logits)))
 
     def live_model(self) -> Model | None:
@@ -114,11 +110,12 @@ class Run:
         if not self.preparation or not self.samples:
             return None
         return Model(
-            network=self.network,
+            networks=self.learners.networks,
+            clear_lead=0,
             classes=self.dataset.classes,
             conventions=self.dataset.conventions,
             temperature=USUAL_TEMPERATURES[self.settings.loss],
-            settings=self.settings,
+            settings=replace(self.settings, cores=None),
             accuracy=self.accuracy,
             row_hashes=np.zeros(0, np.uint64),
             history=tuple(self.history),
@@ -128,27 +125,17 @@ class Run:
             handwriting=self.preparation.handwriting,
         )
 
-    def _prepare(self) -> Steps[tuple[Preparation, Batches]]:
-        if self._prepared is None:
-            dataset, rows, settings = self.dataset, self.split.training, self.settings
+    def _prepare(self) -> Steps[int]:
+        """Gives the run's length."""
+        dataset, rows, settings = self.dataset, self.split.training, self.settings
+        if self.preparation is None:
             added = yield from prepare(dataset, rows, settings, self.drawings, self.start)
-            self.length = self.length or settings.samples(len(rows), len(added.images))
-            batches = Batches(dataset, rows, added, settings, self.length, self.network.accelerator)
-            self._prepared = added, batches
-        return self._prepared
-
-    def _step(self, batches: Batches) -> None:
-        settings, position, total = self.settings, self.samples, self.total_samples
-        count = min(settings.batch, total - position)
-        x, targets = batches.take(position, count)
-        rate = settings.rate * SCHEDULES[settings.schedule](position / total)
-        number = position // settings.batch + 1
-        with np.errstate(all="ignore"):  # an overflow is reported below, in plain words
-            loss = train_step(self.network, self._loss, self.optimizer, x, targets, rate, number)
-        if not loss < DIVERGED_LOSS:
-            raise self._diverged()
-        self.samples += count
-        self.loss_sum += loss * count
+            self._streams = [
+                Samples(dataset, rows, added, settings, n) for n in range(settings.networks)
+            ]
+            self.preparation = added
+        self.length = self.length or settings.samples(len(rows), len(self.preparation.images))
+        return self.length
 
     def _diverged(self) -> InklingError:
         return InklingError(
@@ -159,7 +146,7 @@ class Run:
     def _refuse_collapse(self) -> Steps[None]:
         rows = self.split.training[:CHECKED_ROWS]
         logits = yield from self._logits(rows)
-        steps = self.samples // self.settings.batch
+        steps = self.learners.position // self.settings.batch
         if has_collapsed(logits, self._labels[rows], self.history, steps):
             raise InklingError(
                 "Training collapsed: the network does no better than chance, even on its own "
@@ -168,7 +155,7 @@ class Run:
             )
 
     def _pausing(self, job: Steps[Result]) -> Steps[Result]:
-        """Do a side job, while the run's progress stands still."""
+        """Do a part of the work, while the run's progress stands still."""
         share = self.samples / self.total_samples
         return stretch(job, share, share)
 
@@ -176,16 +163,18 @@ class Run:
     def _last_point(self) -> int:
         return self.history[-1].samples if self.history else 0
 
-    def _logits(self, rows: Indices) -> Steps[Floats]:
+    @property
+    def _clear_lead(self) -> float:
+        return CLEAR_LEAD if self.settings.networks > 1 else 0
+
+    def _logits(self, rows: Indices, clear_lead: float = 0) -> Steps[Floats]:
+        networks = self.learners.networks
         # Kernels may swallow a NaN, so the weights are looked at as well as the loss.
-        if not np.isfinite(self.network.values).all():
+        if not all(np.isfinite(network.values).all() for network in networks):
             raise self._diverged()
-        size = self.network.rows_per_step
-        logits = np.empty((len(rows), len(self.dataset.classes)), np.float32)
-        for start in range(0, len(rows), size):
-            part = slice(start, start + size)
-            logits[part] = self.network.logits(self.dataset.upright(rows[part]))
-            yield start / len(rows)
+        logits = yield from vote_on_rows(
+            networks, self.dataset, rows, clear_lead, self.settings.cores
+        )
         if not np.isfinite(logits).all():
             raise self._diverged()
         return logits
@@ -198,9 +187,8 @@ class Run:
         self.accuracy, self.loss_sum = self._accuracy(logits), 0.0
         if self.accuracy is not None:
             labels = self._labels[self.split.validation[: len(logits)]]
-            loss, _ = self._loss(
-                logits, target_table(logits.shape[1], self.settings.smoothing)[labels]
-            )
+            targets = target_table(logits.shape[1], self.settings.smoothing)[labels]
+            loss, _ = loss_for(self.settings)(logits, targets)
             point = point._replace(validation_loss=loss, accuracy=float(self.accuracy))
         self.history.append(point)
 
@@ -213,27 +201,35 @@ class Run:
     def _finished(self, validation_logits: Floats) -> Steps[Model]:
         live, (training, rows) = self.live_model(), self.split
         assert live is not None
-        assert self._prepared is not None
         logits = validation_logits
         if not len(rows):  # training rows flatter the confidence, but less than no fit would err
             rows = training[:CHECKED_ROWS]
-            logits = yield from self._logits(rows)
-        seen = self._prepared[1].order.seen(self.samples)[: len(training)] | self.all_rows_count
-        hashes = self.dataset.row_hashes()[training[seen]]
+            logits = yield from self._logits(rows, self._clear_lead)
+        seen = np.any([samples.seen(self.learners.position) for samples in self._streams], axis=0)
+        hashes = self.dataset.row_hashes()[training[seen | self.all_rows_count]]
         return replace(
             live,
-            network=self.network.copy(),
+            networks=tuple(network.copy() for network in live.networks),
+            clear_lead=self._clear_lead,
             accuracy=self._accuracy(validation_logits),
             temperature=fit_temperature(logits, self._labels[rows]),
             row_hashes=np.union1d(hashes, self.start.row_hashes) if self.start else np.sort(hashes),
         )
 
 
-def _loss_for(settings: Settings) -> Loss:
-    if settings.loss == "softmax":
-        return SoftmaxCrossEntropy()
-    # ReLU has no slope below zero, so an output that fell there could never come back.
-    activation = from_token(settings.activation, kinds(activations=True))
-    return SquaredError(
-        activation if isinstance(activation, Activation) and activation.bounded else None
-    )
+def _first_networks(dataset: Dataset, settings: Settings, start: Model | None) -> list[Network]:
+    side, kernels = dataset.side, bool(settings.kernels)
+    if start:
+        blueprints = [network.blueprint for network in start.networks]
+    else:
+        blueprints = [settings.blueprint(len(dataset.classes))] * settings.networks
+    planned = [plan(layers, side, settings.batch, training=True) for layers in blueprints]
+    check_ensemble([sum(stage.parameters for stage in stages) for stages in planned])
+    networks = [Network(layers, (side, side, 1), kernels) for layers in blueprints]
+    for number, network in enumerate(networks):
+        if start:
+            network.values[:] = start.networks[number].values
+        else:
+            network.initialise(stream(settings.seed, Use.WEIGHTS, number))
+            network.family = networks[0].family
+    return networks

@@ -7,9 +7,9 @@ import numpy as np
 from inkling.data.dataset import Dataset
 from inkling.errors import InklingError
 from inkling.models.model import Model
+from inkling.network.costs import seconds_per_sample
 from inkling.steps import Steps
 from inkling.training.continuing import resolve_for
-from inkling.training.estimate import seconds_per_sample
 from inkling.training.run import Run
 
 SECONDS = 1.3  # of training in a browser, by the estimate; no clock is read
@@ -21,6 +21,7 @@ MOST_REPEATS = 60
 VALIDATION_ROWS = 600
 # In so short a run, warps, generated rows and decay only unsettle the model.
 RECIPE = {
+    "replicas": 1,
     "batch": BATCH,
     "order": "shuffled",
     "schedule": "onecycle",
@@ -37,7 +38,7 @@ def learn_drawings(model: Model, dataset: Dataset, drawings: Dataset) -> Steps[M
     if drawings.side != model.side or not len(usable):
         raise InklingError("None of your drawings has this model's image size and classes.")
     settings = resolve_for(model, RECIPE)
-    affordable = round(SECONDS / seconds_per_sample(model.network.stages, settings))
+    affordable = round(SECONDS / sum(seconds_per_sample(n.stages, BATCH) for n in model.networks))
     samples = min(max(affordable, 10 * BATCH), MOST_SAMPLES)
     repeats = min(max(round(DRAWINGS_SHARE * samples / len(usable)), 1), MOST_REPEATS)
     settings = replace(
@@ -47,8 +48,7 @@ def learn_drawings(model: Model, dataset: Dataset, drawings: Dataset) -> Steps[M
         validation=min(VALIDATION_ROWS / len(dataset), 0.2),
         epochs=None,
     )
-    run = Run(dataset, settings, drawings.take(usable.repeat(repeats)), model)
-    run.length = samples
+    run = Run(dataset, settings, drawings.take(usable.repeat(repeats)), model, samples)
     taught = yield from run.steps()
     if not taught.drawings:
         raise InklingError("Your drawings are digits, and this model's classes are other things.")
