@@ -6,9 +6,11 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from fake_crew import Crew
 from ink_samples import DIGITS, model, written
 from toy_data import toy_dataset
 
+from inkling import workers
 from inkling.data.dataset import Dataset
 from inkling.data.writing import training_csv
 from inkling.models import modelfile
@@ -45,7 +47,7 @@ class Upload:
 
 class Page:
     def __init__(self):
-        self.bridge = Bridge(SimpleNamespace(blob=Blob, buffer=ArrayBuffer))
+        self.bridge = Bridge(SimpleNamespace(blob=Blob, buffer=ArrayBuffer), Crew())
         self.calls = []
 
     def outcome(self, name, *arguments):
@@ -89,6 +91,11 @@ class Page:
         return glyph["label"], glyph["remembered"]
 
 
+@pytest.fixture(autouse=True)
+def the_usual_pool_afterwards(monkeypatch):
+    monkeypatch.setattr(workers, "pool", workers.pool)
+
+
 @pytest.fixture
 def page():
     loaded = Page()
@@ -128,6 +135,7 @@ def ask_everything(page):
     page.ask("runs.resume", "other", LOADED, page.checkpoint("other"))
     page.train(validation="0")
     page.ask("models.load", Upload(page.train()["file"]))
+    page.ask("models.combine", [Upload(page.train()["file"])] * 2)
     page.ask("models.onnx")
 
     page.teach("first", "a")
@@ -138,7 +146,7 @@ def ask_everything(page):
     picture[10:30, 18:22, :3] = 0
     page.ask("drawing.picture", None, 40, 40, picture.tobytes())
     for image in (None, bytes(144)):
-        page.ask("drawing.inside", None, image)
+        page.ask("drawing.inside", None, image, 5)
 
     page.ask("scoring.validation", UPRIGHT)
     page.ask("scoring.cell", "validation", 0, 0)

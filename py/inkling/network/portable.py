@@ -2,6 +2,7 @@
 
 import math
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -10,7 +11,9 @@ from inkling.arrays import Floats, Pixels, Shape
 from inkling.network.layer import Layer
 from inkling.network.network import INFERENCE_BATCH, Network
 
-MOST_KEPT_BYTES = 24_000_000  # besides the network that was used last
+# When a worker meets a new network, it keeps only this much of the others, and only those in use.
+MOST_KEPT_BYTES = 24_000_000
+IDLE_SECONDS = 0.5
 
 
 class Bench(NamedTuple):
@@ -22,7 +25,14 @@ class Bench(NamedTuple):
 
 class _Shelf(threading.local):
     def __init__(self) -> None:
-        self.benches: dict[bytes, Bench] = {}  # the oldest first
+        self.benches: dict[bytes, tuple[Bench, float]] = {}  # with its last use; the oldest first
+
+    def make_room(self) -> None:
+        size = sum(_footprint(bench.network) for bench, _ in self.benches.values())
+        for family, (bench, used) in list(self.benches.items()):
+            if size > MOST_KEPT_BYTES or time.monotonic() - used > IDLE_SECONDS:
+                size -= _footprint(bench.network)
+                del self.benches[family]
 
 
 _shelf = _Shelf()
@@ -43,24 +53,22 @@ class Portable(NamedTuple):
     @contextmanager
     def unpacked(self) -> Iterator[Bench]:
         """Setting a network up costs many steps' time, so a worker keeps it for the next task."""
-        benches = _shelf.benches
-        bench = benches.pop(self.family, None)
+        bench, _ = _shelf.benches.pop(self.family, (None, 0))
         if bench is None:
-            while sum(footprint(kept.network) for kept in benches.values()) > MOST_KEPT_BYTES:
-                del benches[next(iter(benches))]
+            _shelf.make_room()
             bench = Bench(Network(self.blueprint, self.shape, self.kernels), {})
         bench.network.values[:] = self.values
         try:
             yield bench
         finally:
-            benches[self.family] = bench
+            _shelf.benches[self.family] = bench, time.monotonic()
 
     def logits(self, images: Pixels) -> Floats:
         with self.unpacked() as bench:
             return bench.network.logits(images)
 
 
-def footprint(network: Network, batch: int = INFERENCE_BATCH) -> int:
+def _footprint(network: Network) -> int:
     """About how many bytes a worker needs to train it."""
     outputs = sum(math.prod(stage.output) for stage in network.stages)
-    return 4 * (batch * outputs + 10 * len(network.values))
+    return 4 * (INFERENCE_BATCH * outputs + 10 * len(network.values))

@@ -4,8 +4,10 @@ import time
 from collections.abc import Callable, Generator, Sequence
 from importlib import import_module
 
+from inkling import workers
 from inkling.errors import InklingError
 from inkling.page.files import Browser
+from inkling.page.helpers import Crew, PagePool
 from inkling.page.session import Reply, Session
 from inkling.steps import Steps
 
@@ -15,7 +17,8 @@ SLICE_SECONDS = 0.015  # how long a job keeps Stop and the pad waiting, besides 
 class Bridge:
     """A request "data.read" calls `read` in data.py. One that returns steps becomes a job."""
 
-    def __init__(self, browser: Browser) -> None:
+    def __init__(self, browser: Browser, crew: Crew) -> None:
+        self._pool = workers.pool = PagePool(crew)
         self.session = Session(browser)
         self._jobs: dict[int, Steps[object]] = {}
 
@@ -28,7 +31,7 @@ class Bridge:
             if not isinstance(result, Generator):
                 return {"state": "done", "result": result}
             self._jobs[request] = result
-            return {"state": "working", "share": 0.0}
+            return {"state": "working", "share": 0.0, "waiting": False}
 
         return self._answer(request, call)
 
@@ -36,7 +39,7 @@ class Bridge:
         """Work on a job for one slice of time."""
         if request not in self._jobs:
             return {"state": "cancelled"}
-        return self._answer(request, lambda: _work_for_a_slice(self._jobs[request]))
+        return self._answer(request, lambda: _work_for_a_slice(self._jobs[request], self._pool))
 
     def cancel(self, request: int) -> None:
         if job := self._jobs.pop(request, None):
@@ -52,15 +55,15 @@ class Bridge:
         return reply
 
 
-def _work_for_a_slice(job: Steps[object]) -> Reply:
-    deadline = time.perf_counter() + SLICE_SECONDS
+def _work_for_a_slice(job: Steps[object], pool: PagePool) -> Reply:
+    deadline, pool.waiting = time.perf_counter() + SLICE_SECONDS, False
     try:
         share = next(job)
-        while time.perf_counter() < deadline:
+        while not pool.waiting and time.perf_counter() < deadline:
             share = next(job)
     except StopIteration as end:
         return {"state": "done", "result": end.value}
-    return {"state": "working", "share": float(share)}
+    return {"state": "working", "share": float(share), "waiting": pool.waiting}
 
 
 def _kind(error: Exception) -> str:

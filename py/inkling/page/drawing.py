@@ -26,13 +26,16 @@ def picture(session: Session, run: str | None, width: int, height: int, rgba: by
     return _reply(reader.model, reader.read_picture(pixels))
 
 
-def inside(session: Session, run: str | None, pixels: bytes | None) -> Reply:
+def inside(session: Session, run: str | None, pixels: bytes | None, network: int) -> Reply:
     model, started = session.answering(run), time.perf_counter()
-    reply: Reply = {"filters": tiles(pictures.filters(model)), "layers": []}
+    network = network if network < len(model.networks) else 0
+    reply: Reply = {"networks": len(model.networks), "network": network, "layers": []}
+    reply["filters"] = tiles(pictures.filters(model, network))
     # An image from before a change of model may have the wrong size. A new one is on its way.
     if pixels is not None and len(pixels) == model.side**2:
         image = np.frombuffer(pixels, np.uint8).reshape(model.side, model.side)
-        activations, evidence = pictures.activations(model, image), pictures.evidence(model, image)
+        activations = pictures.activations(model, image, network)
+        evidence = pictures.evidence(model, image, network)
         reply["layers"] = [{"name": name, "tiles": tiles(values)} for name, values in activations]
         reply["evidence"] = {
             "ink": tiles(image[None]),

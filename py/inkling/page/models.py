@@ -1,5 +1,7 @@
 """Requests about model files, and which model answers."""
 
+from collections.abc import Sequence
+
 from inkling.models import archive, modelfile
 from inkling.models.model import Model
 from inkling.page.accuracies import measured
@@ -11,6 +13,12 @@ def load(session: Session, file: Upload) -> Reply:
     archive.check_size(file.size)
     model = session.staged_model = modelfile.from_bytes(read_whole(file))
     return _facts(model)
+
+
+def combine(session: Session, files: Sequence[Upload]) -> Reply:
+    from inkling.models.combining import combine
+
+    return stage(session, combine([modelfile.from_bytes(read_whole(file)) for file in files]))
 
 
 def stage(session: Session, model: Model) -> Reply:
@@ -33,7 +41,7 @@ def _facts(model: Model) -> Reply:
     return {
         "classes": model.classes,
         "side": model.side,
-        "layers": model.settings.layers,
+        "layers": model.architecture,
         "accuracy": None if model.accuracy is None else float(model.accuracy),
         "measured": measured(model.accuracy),
     }

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
+from inkling import workers
 from inkling.arrays import Shape
 from inkling.errors import InklingError
 from inkling.network.architecture import MOST_LAYERS, kinds, options, parse_layers
@@ -57,7 +58,10 @@ def preview(session: Session, overrides: Mapping[str, str]) -> Reply:
         cost = estimate(settings, side, classes, rows)
     except InklingError as error:
         return reply | {"impossible": str(error)}
-    return reply | {"cost": {"parameters": cost.parameters, "seconds": cost.seconds}}
+    if session.slowness:  # start-up is over, so get the helpers ready that this run would use
+        workers.pool.helpers(cost.workers - 1)
+    seconds = cost.seconds * (session.slowness or 1)
+    return reply | {"cost": {"parameters": cost.parameters, "seconds": seconds}}
 
 
 def as_text(settings: Settings) -> dict[str, str]:

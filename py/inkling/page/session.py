@@ -31,6 +31,7 @@ class Session:
         self.browser = browser
         self.dataset: Dataset | None = None
         self.model: Model | None = None
+        self.slowness: float | None = None  # against `network/costs.py`, once it is measured
         self.runs: dict[str, Run] = {}
         self.finished: dict[str, Model] = {}  # by run
         self.drawings: dict[int, Drawings] = {}  # by side

@@ -164,6 +164,9 @@ export interface Reading {
 }
 
 export interface Inside {
+  /** How many networks the model has, and which of them this is, from 0. */
+  networks: number;
+  network: number;
   filters: Tiles;
   layers: { name: string; tiles: Tiles }[];
   evidence?: { ink: Tiles; supporting: Tiles; opposing: Tiles };
@@ -228,6 +231,7 @@ export interface Requests {
   "data.activate": (id?: string) => undefined;
 
   "models.load": (file: Blob) => ModelFacts;
+  "models.combine": (files: Blob[]) => ModelFile;
   "models.activate": () => undefined;
   "models.onnx": () => Blob;
 
@@ -252,7 +256,11 @@ export interface Requests {
     height: number,
     rgba: Uint8Array,
   ) => Reading;
-  "drawing.inside": (run: string | undefined, image: Uint8Array | undefined) => Inside;
+  "drawing.inside": (
+    run: string | undefined,
+    image: Uint8Array | undefined,
+    network: number,
+  ) => Inside;
 
   "lessons.update": (added: Drawing[], removed: string[]) => undefined;
   "lessons.replaced_by": (drawing: Drawing) => string[];
@@ -274,13 +282,31 @@ export type Outcome =
   | { state: "refused"; kind: string; message: string }
   | { state: "cancelled" };
 
+export interface Device {
+  processors: number;
+  gigabytes: number;
+}
+
+/** How the first worker has the page start and end its helpers. */
+export interface Hiring {
+  /** Gives the line to the helper, once that is ready. */
+  hire(name: number): Promise<MessagePort>;
+  dismiss(name: number): void | Promise<void>;
+}
+
 export interface WorkerApi {
   /** The worker holds the lock `lifeline` for as long as it lives. */
   start(
     lifeline: string,
+    device: Device,
+    hiring: Hiring,
     onProgress: (share: number) => void,
     onJobProgress: (id: number, share: number) => void,
   ): Promise<void>;
   request(id: number, name: keyof Requests, args: unknown[]): Promise<Outcome>;
   cancel(id: number): void;
+  /** That helper has died. */
+  lose(name: number): void;
+  /** In place of `start`: do the tasks that come through this port. */
+  help(lifeline: string, port: MessagePort): Promise<void>;
 }

@@ -17,6 +17,8 @@ export const inside = signal<Inside>();
 export const insideInView = signal(false);
 /** Which digit of a number is shown. */
 export const chosenGlyph = signal(0);
+/** Which network of an ensemble. */
+export const chosenNetwork = signal(0);
 
 let restUntil = 0;
 
@@ -26,7 +28,7 @@ export function watchInside(): void {
     if (!insideInView.value || !answering.value || wetGesture.value) return;
     const glyphs = reading.value?.glyphs ?? [];
     const image = (glyphs.at(chosenGlyph.value) ?? glyphs.at(0))?.image.pixels;
-    void liveMoment.value;
+    void [liveMoment.value, chosenNetwork.value];
     const rest = liveRun.value ? restUntil - performance.now() : 0;
     const timer = setTimeout(() => void redraw(image).catch(report), Math.max(PAUSE_MS, rest));
     return () => {
@@ -37,7 +39,7 @@ export function watchInside(): void {
 
 async function redraw(image?: Uint8Array): Promise<void> {
   if (document.hidden && liveRun.peek()) return;
-  const pictures = await ask("drawing.inside", liveRun.peek(), image);
+  const pictures = await ask("drawing.inside", liveRun.peek(), image, chosenNetwork.peek());
   restUntil = performance.now() + (1000 * pictures.seconds) / TRAINING_SHARE;
   inside.value = pictures;
 }

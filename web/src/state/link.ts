@@ -5,7 +5,7 @@ import type { RunRecord } from "../storage/records";
 
 const LINK_KEYS = ["drawings", "orientation"];
 /** Settings that belong to no preset: changing them leaves its recipe as it is. */
-const BESIDE_THE_RECIPE = ["seed", "rows", "kernels", ...LINK_KEYS];
+const BESIDE_THE_RECIPE = ["seed", "rows", "cores", "kernels", ...LINK_KEYS];
 
 function keeping(overrides: Overrides, keep: (key: string) => boolean): Overrides {
   return Object.fromEntries(Object.entries(overrides).filter(([key]) => keep(key)));
@@ -37,7 +37,7 @@ export function orientationName({ dark_on_light, transposed }: Orientation): str
 export function linkFor({ overrides, progress, resume, orientation }: RunRecord): Overrides {
   const turned = orientation ?? resume?.orientation;
   return {
-    ...settingsIn(overrides),
+    ...keeping(settingsIn(overrides), (key) => key !== "cores"), // they never change the model
     ...(progress && { preset: progress.settings.preset }),
     ...(progress?.drawings !== undefined && { drawings: String(progress.drawings) }),
     ...(turned && { orientation: orientationName(turned) }),

@@ -14,6 +14,7 @@ import { messageOf, report } from "./notices";
 import { ready, whenReady } from "./runtime";
 
 export const STARTER = { id: "starter", name: "Starter model" };
+export const LONGEST_NAME = 80;
 
 export type NewModel = ModelRecord & ModelFile;
 
@@ -74,6 +75,19 @@ export function importModel(picked: File): Promise<void> {
     const file = new Blob([await picked.arrayBuffer()]);
     const name = picked.name.replace(/\.npz$/i, "") || "Imported model";
     await adopt({ id: newId(), name, created: Date.now(), origin: "imported", facts, file });
+    liveRun.value = undefined;
+  });
+}
+
+export function combineModels(records: ModelRecord[]): Promise<void> {
+  return changeModel(async () => {
+    const files = await Promise.all(records.map(({ id }) => readFile("models", id)));
+    const combined = await ask("models.combine", files);
+    const name = records
+      .map((record) => record.name)
+      .join(" + ")
+      .slice(0, LONGEST_NAME);
+    await adopt({ ...combined, id: newId(), name, created: Date.now(), origin: "trained" });
     liveRun.value = undefined;
   });
 }

@@ -11,6 +11,8 @@ import { ready } from "./runtime";
 export const overrides = signal(readFragment());
 export const form = signal<SettingsForm>();
 export const plan = signal<Plan>();
+/** Counts the times that Python has measured this device, which the time estimate rests on. */
+export const speedMeasured = signal(0);
 
 /** The edited recipe that a preset has replaced, to go back to. */
 export const lastCustom = signal<Overrides>();
@@ -54,6 +56,7 @@ export function watchSettings(): void {
     const asked = overrides.value;
     // The plan depends on the data's size too.
     const forData = data.value;
+    void speedMeasured.value;
     if (!form.peek()) ask("planning.form").then((table) => (form.value = table), report);
     ask("planning.preview", settingsIn(asked)).then((next) => {
       if (asked === overrides.peek() && forData === data.peek()) showPlan(next);

@@ -12,6 +12,7 @@ import { lookForClosedTabs } from "./runs/elsewhere";
 import { startCounting } from "./runs/names";
 import { runtime } from "./runtime";
 import { removeTestFile, testStatus } from "./scoring";
+import { speedMeasured } from "./settings";
 import { whyUnsupported } from "./support";
 import { emptyOldTrash } from "./trash";
 
@@ -70,7 +71,7 @@ async function start(careful = false): Promise<void> {
     });
     retryIn = RETRY_MS.first;
     void pruneDatasets();
-    ask("idle.warm_up").catch(report);
+    ask("idle.warm_up").then(() => speedMeasured.value++, report);
   } catch (error) {
     if (error instanceof Interrupted) return;
     giveUp(messageOf(error));

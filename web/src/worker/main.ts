@@ -5,6 +5,7 @@ import type { PyodideAPI } from "pyodide";
 import type { PyProxy } from "pyodide/ffi";
 import type { Outcome, WorkerApi } from "../bridge/protocol";
 import { holdForLife } from "../locks";
+import { Crew, serve } from "./crew";
 import { browser, buffersIn, withUploads, type Upload } from "./files";
 import { loadOnnx, loadRuntime } from "./runtime";
 
@@ -17,10 +18,11 @@ interface Bridge {
   cancel(id: number): void;
 }
 
-type Status = Outcome | { state: "working"; share: number };
+type Status = Outcome | { state: "working"; share: number; waiting: boolean };
 
 let pyodide: PyodideAPI;
 let bridge: Bridge;
+let crew: Crew;
 let reportProgress: (id: number, share: number) => void;
 
 /** Let waiting messages in. `setTimeout` would idle for 4 ms, and longer in a hidden tab. */
@@ -44,14 +46,15 @@ function unwrap(reply: PyProxy): Status {
 }
 
 const api: WorkerApi = {
-  async start(lifeline, onProgress, onJobProgress) {
+  async start(lifeline, device, hiring, onProgress, onJobProgress) {
     await holdForLife(lifeline);
     reportProgress = onJobProgress;
     pyodide = await loadRuntime(onProgress);
     const module = pyodide.pyimport("inkling.page.bridge") as {
-      Bridge: (to: typeof browser) => Bridge;
+      Bridge: (to: typeof browser, crew: Crew) => Bridge;
     };
-    bridge = module.Bridge(browser);
+    crew = new Crew(pyodide, device, hiring);
+    bridge = module.Bridge(browser, crew);
   },
 
   async request(id, name, args) {
@@ -74,7 +77,7 @@ const api: WorkerApi = {
         reportProgress(id, status.share);
       }
       for (const upload of uploads) upload.readAhead();
-      await breathe();
+      await (status.waiting ? crew.news() : breathe());
       status = unwrap(bridge.advance(id));
     }
     return transfer(status, buffersIn(status));
@@ -82,6 +85,16 @@ const api: WorkerApi = {
 
   cancel(id) {
     bridge.cancel(id);
+    crew.wake();
+  },
+
+  lose(name) {
+    crew.replace(name);
+  },
+
+  async help(lifeline, port) {
+    await holdForLife(lifeline);
+    serve(await loadRuntime(() => {}), port);
   },
 };
 

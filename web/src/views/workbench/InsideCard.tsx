@@ -1,7 +1,7 @@
 import { useEffect, useRef } from "preact/hooks";
 import type { Inside, Tiles } from "../../bridge/protocol";
 import { reading } from "../../state/drawing";
-import { chosenGlyph, inside, insideInView } from "../../state/inside";
+import { chosenGlyph, chosenNetwork, inside, insideInView } from "../../state/inside";
 import { Segments } from "../parts/buttons";
 import { Card, Empty } from "../parts/Card";
 import { plural } from "../parts/format";
@@ -20,10 +20,27 @@ export function InsideCard() {
 
   return (
     <Card title="Inside the network" name="inside" aside={<GlyphChoice />}>
+      <NetworkChoice />
       <div ref={frame} class="inside">
         {inside.value && <Pictures {...inside.value} />}
       </div>
     </Card>
+  );
+}
+
+function NetworkChoice() {
+  const { networks = 1, network } = inside.value ?? {};
+  if (networks < 2) return null;
+  return (
+    <div class="row">
+      <span class="muted">This model's {networks} networks vote. Look into</span>
+      <Segments
+        label="Network to look into"
+        options={Array.from({ length: networks }, (_, index) => [index, String(index + 1)])}
+        value={chosenNetwork.value < networks ? chosenNetwork.value : network}
+        onChange={(index) => (chosenNetwork.value = index)}
+      />
+    </div>
   );
 }
 

@@ -7,6 +7,7 @@ import {
   downloadOnnx,
   importModel,
   liveRun,
+  LONGEST_NAME,
   renameModel,
   settledModel,
   STARTER,
@@ -18,6 +19,7 @@ import { Accuracy } from "../parts/Accuracy";
 import { DeleteButton, FileButton } from "../parts/buttons";
 import { Card } from "../parts/Card";
 import { size } from "../parts/format";
+import { Combine } from "./Combine";
 
 export function ModelsCard() {
   const onFiles = ([file]: File[]) => attempt(() => importModel(file));
@@ -57,6 +59,7 @@ export function ModelsCard() {
           <FileUp /> Import
         </FileButton>
       </div>
+      <Combine />
       {!isSecureContext && (
         <p class="muted">
           This page came over plain HTTP, so Chrome may block these downloads as insecure. Open its
@@ -98,7 +101,7 @@ function Row({ model }: { model: ModelRecord }) {
           type="text"
           aria-label={`Rename ${name}`}
           title="Rename"
-          maxLength={80}
+          maxLength={LONGEST_NAME}
           onChange={({ currentTarget: input }) => {
             if (input.value.trim() === "") input.value = name;
             else attempt(() => renameModel(id, input.value.trim()));
