@@ -9,6 +9,7 @@ import traceback
 from pathlib import Path
 
 import accuracy
+import cores
 import figures
 import latency
 import library
@@ -24,11 +25,11 @@ from tooling.dist import build_dist
 SECTIONS = {
     section.__name__: section
     for section in (
-        *(speed.peers, accuracy.presets, accuracy.fashion),
+        *(speed.peers, accuracy.presets, accuracy.few, accuracy.fashion),
         *(loading.startup, loading.reading, loading.memory),
         *(latency.latency, speed.scoring, speed.screen, shapes.shapes, loading.big),
-        *(library.library, library.learning),
-        *(accuracy.best, scripts.native, scripts.handwriting),
+        *(library.library, library.learning, cores.cores, cores.helpers, cores.others),
+        *(accuracy.best, scripts.native, scripts.handwriting, accuracy.ensemble),
     )
 }
 
@@ -45,16 +46,16 @@ def parse_options():
     add("sections", nargs="*", metavar="SECTION", help="the sections to run (default: all)")
     add("--train", type=Path, help="Kaggle's train.csv")
     add("--holdout", type=Path, help="labelled digits that are not in train.csv")
+    add("--mnist", type=Path, help="the folder of MNIST's two t10k files")
     add("--fashion", type=Path, help="the folder of Fashion-MNIST's four IDX files")
     add("--strokes", type=Path, help="pen strokes: see tests/bench/handwriting.py")
     add("--rounds", type=int, default=3, help="rounds, and seeds, behind each median (default: 3)")
-    add("--peer-epoch", type=float, help="in seconds, where the section peers is left out")
     add("--kernels", choices=harness.KERNELS, default=harness.KERNELS[0], help="for shapes")
     options = parser.parse_args()
     for name in options.sections:
         if name not in SECTIONS:
             parser.error(f"there is no section {name}")
-    for path in (options.train, options.holdout, options.fashion, options.strokes):
+    for path in (options.train, options.holdout, options.mnist, options.fashion, options.strokes):
         if path and not path.exists():
             parser.error(f"{path} does not exist")
     if options.rounds < 1:
@@ -66,7 +67,7 @@ def main():
     options, site, broken = parse_options(), build_dist(), []
     with browsers.chromium() as browser, tempfile.TemporaryDirectory() as scratch:
         print(f"Chromium {browser.version}, {os.cpu_count()} cores, {platform.platform()}")
-        bench = Bench(browser, site, Path(scratch), options, options.peer_epoch)
+        bench = Bench(browser, site, Path(scratch), options)
         for name in dict.fromkeys(options.sections or SECTIONS):
             figures.heading(f"{name}: {SECTIONS[name].__doc__}")
             began = time.perf_counter()

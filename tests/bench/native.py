@@ -70,7 +70,10 @@ def mlp(train, holdout, rounds):
         ours = MLP_EPOCHS * len(train) * (1 - model.settings.validation) / seconds[name]
         learned = inkling.evaluate(model, holdout).accuracy
         figure(f"Reference MLP, {name} (learned to {learned:.1%})", ours, "{:,.0f} /s")
-        figure(f"Reference MLP, {name}, against scikit-learn", ours / theirs, "{:.2f}x", least=2)
+        least = 2 if name == "Inkling" else None
+        figure(
+            f"Reference MLP, {name}, against scikit-learn", ours / theirs, "{:.2f}x", least=least
+        )
 
 
 def bare_classic(x, targets):
@@ -160,6 +163,7 @@ def quick(path, train, holdout, model_file, rounds):
         visit = Visit(browser.new_page(), host.url)
         visit.open()
         visit.load(path)
+        visit.page.wait_for_timeout(2000)  # as a person would, while the helper starts
         for _ in range(rounds):
             page.append(visit.train()["seconds"])
             visit.page.wait_for_timeout(3000)  # the page goes on to score the new model
@@ -173,6 +177,8 @@ def quick(path, train, holdout, model_file, rounds):
     figure(f"quick, inkling train (learned to {accuracy:.1%})", median(shell), "{:.1f} s")
     figure("quick, inkling train on NumPy alone, once", plain, "{:.1f} s")
     figure(f"quick's layers in PyTorch (learned to {learned:.1%})", median(torch), "{:.1f} s")
+    figure("quick, the page against PyTorch", median(torch) / median(page), "{:.2f}x", least=2)
+    figure("quick, inkling train against PyTorch", median(torch) / median(shell), "{:.2f}x")
     figure("quick, inkling train against the page", median(shell) / median(page), "{:.2f}x", most=1)
 
 

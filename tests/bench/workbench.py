@@ -40,7 +40,7 @@ class Bench:
     site: Path
     scratch: Path
     options: object
-    peer_epoch: float | None  # seconds
+    peer_epochs: dict[str, float] = field(default_factory=dict)  # seconds, by the unit's name
     models: dict[str, Path] = field(default_factory=dict)  # trained in the page, by preset
 
     def keep_model(self, name, visit):
@@ -55,7 +55,7 @@ class Bench:
         return path
 
     @contextmanager
-    def visit(self, height=1000, watch_heap=False, before=None):
+    def visit(self, height=1000, watch_heap=False, before=None, **settings):
         """A first visit, ready and cached. `before` gets a blank tab of the same origin."""
         viewport = {"width": 1440, "height": height}
         with Host(self.site) as host, self.browser.new_context(viewport=viewport) as context:
@@ -68,7 +68,7 @@ class Bench:
             if before:
                 visit.page.goto(f"{host.url}licenses.txt")
                 before(visit.page)
-            visit.open().wait_for("app", "offline", "true")
+            visit.open(**settings).wait_for("app", "offline", "true")
             yield visit
 
 
@@ -110,8 +110,7 @@ class TimedVisit(Visit):
         return samples / seconds
 
     def heap_megabytes(self):
-        (worker,) = self.page.workers
-        return worker.evaluate("heap.buffer.byteLength") / 1e6
+        return self.page.workers[0].evaluate("heap.buffer.byteLength") / 1e6
 
 
 def read_dataset(*paths):

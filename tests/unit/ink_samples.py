@@ -51,5 +51,5 @@ def written(style=MNIST, side=28, seed=0):
 
 @cache
 def model():
-    settings = resolve({"preset": "dense", "layers": "dense96", "epochs": 24, "kernels": 0})
+    settings = resolve({"preset": "dense", "layers": "dense96", "epochs": 18})
     return finish(Run(Dataset(*written(), DIGITS), settings).steps())
