@@ -24,7 +24,7 @@ COUNT_RESULTS = """() => {
     self.results = 0;
     const post = MessagePort.prototype.postMessage;
     MessagePort.prototype.postMessage = function (message, ...rest) {
-        if (message?.parcel?.length) self.results++;
+        if (message?.sizes?.length) self.results++;
         post.call(this, message, ...rest);
     };
 }"""

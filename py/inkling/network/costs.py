@@ -10,7 +10,7 @@ FLOPS_PER_SECOND = {True: 33e9, False: 2e9}  # with the kernels, and without
 SECONDS_PER_PIXEL = 8e-9  # gathering, warping and scaling the input
 SECONDS_PER_LAYER = 12e-6  # Python's share of each step
 SECONDS_PER_PARAMETER = {True: 1e-9, False: 8e-9}  # the optimiser's share of each step
-SECONDS_PER_EXCHANGE = 0.8e-3  # handing a replica to a worker and back, whatever its size
+SECONDS_PER_EXCHANGE = 1.5e-3  # handing a replica to a worker and back, whatever its size
 SECONDS_PER_EXCHANGED_PARAMETER = 12e-9
 
 

@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Sequence
+from functools import cached_property
 from threading import Lock
 from typing import Any
 
@@ -18,6 +19,7 @@ from inkling.network.optimizers import Optimizer
 from inkling.network.stage import Runnable, allocate, follow
 
 INFERENCE_BATCH = 64
+INFERENCE_NUMBERS = 1_000_000  # in all the layers' outputs; a larger batch only overflows the cache
 FLOPS_PER_STEP = 300_000_000
 
 
@@ -85,7 +87,7 @@ class Network:
     def logits(self, images: Pixels) -> Floats:
         """For any number of upright images."""
         logits = np.empty((len(images), *self.stages[-1].output), np.float32)
-        size = min(INFERENCE_BATCH, self.rows_per_step)
+        size = self._inference_batch
         with self._busy:
             self._scale = self._scale or self.accelerator.stand_in(Scale())
             for start in range(0, len(images), size):
@@ -100,7 +102,12 @@ class Network:
                 outputs.append(stage.forward(outputs[-1], training=False))
         return outputs[1:]
 
-    @property
+    @cached_property
+    def _inference_batch(self) -> int:
+        fitting = INFERENCE_NUMBERS // sum(math.prod(stage.output) for stage in self.stages)
+        return min(INFERENCE_BATCH, self.rows_per_step, 1 << int(math.log2(max(fitting, 1))))
+
+    @cached_property
     def rows_per_step(self) -> int:
         """How many images to score between pauses: a power of two, so batches come out even."""
         rows = max(1, FLOPS_PER_STEP // sum(stage.flops for stage in self.stages))

@@ -12,11 +12,11 @@ from inkling.settings import PRESETS, Settings
 
 # All seconds here are those of `costs.py`, which reads no clock.
 STEPS_APART = (8, 32)  # before replicas are averaged: more only where exchanging would cost much
-WORK_PER_EXCHANGE = 12
+WORK_PER_EXCHANGE = 25
 LEAST_WORK_PER_EXCHANGE = 4
 FEWEST_ROUNDS = 20  # a shorter run learns less in replicas than alone
 SECONDS_PER_LONE_ROUND = 0.1
-POINTS = (20, 200)  # on the curves: two a second, within these bounds
+POINTS = (20, 200)  # on the curves: one a second, within these bounds
 
 
 class Pace(NamedTuple):
@@ -44,7 +44,7 @@ def pace_for(networks: Sequence[Sequence[Stage]], settings: Settings, samples: i
             f"{replicas} replicas of these networks have {replicas * parameters:,} parameters, and "
             f"the limit is {MOST_IN_TRAINING:,}. Use fewer replicas, or smaller layers."
         )
-    spacing = math.ceil(samples / _within(round(2 * samples * sample_seconds), POINTS))
+    spacing = math.ceil(samples / _within(round(samples * sample_seconds), POINTS))
     if replicas == 1:
         steps = max(1, min(round(SECONDS_PER_LONE_ROUND / step_seconds), spacing // settings.batch))
     return Pace(replicas, steps, spacing)

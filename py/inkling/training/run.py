@@ -28,7 +28,7 @@ from inkling.training.replica import loss_for
 from inkling.training.samples import Samples
 from inkling.training.split import Split, split
 
-CURVE_SHARE = 0.08  # rows scored for the live curves, per sample trained
+CURVE_SHARE = 0.04  # rows scored for the live curves, per sample trained
 FEWEST_CURVE_ROWS = 192
 CHECKED_ROWS = 512  # of the training rows, at the end
 

@@ -1,41 +1,33 @@
 // The first worker's line to its helpers: `Crew` in py/inkling/page/helpers.py. The page starts
 // and ends them, and tasks go straight from worker to worker.
 import type { PyodideAPI } from "pyodide";
-import type { PyProxy } from "pyodide/ffi";
 import type { Device, Hiring } from "../bridge/protocol";
+import { open, post, type Letter, type Parcel } from "./letters";
 
 /** Python looks at its deadlines this often while it waits. */
 const LOOK_EVERY_MS = 250;
 /** After so many helpers have failed or died, this worker carries on with those it has. */
 const MOST_LOSSES = 6;
-
-type Parcel = Uint8Array<ArrayBuffer>[];
-
-interface Letter {
-  ticket: number;
-  parcel: Parcel;
-}
-
-function post(port: MessagePort, ticket: number, parcel: PyProxy): void {
-  const pieces = parcel.toJs() as Parcel;
-  const buffers = pieces.map((piece) => piece.buffer);
-  port.postMessage({ ticket, parcel: pieces } satisfies Letter, buffers);
-}
+const MOST_SPARE_BUFFERS = 8;
 
 /** Make this worker a helper. */
 export function serve(pyodide: PyodideAPI, port: MessagePort): void {
   const python = pyodide.pyimport("inkling.page.helpers") as {
     warm_up(): void;
-    work(parcel: PyProxy): PyProxy;
+    work(parcel: Parcel): Parcel;
   };
   python.warm_up();
   port.onmessage = ({ data }: MessageEvent<Letter>) => {
-    const task = pyodide.toPy(data.parcel) as PyProxy;
+    const task = open(pyodide, data);
     const result = python.work(task);
-    post(port, data.ticket, result);
+    post(port, data.ticket, result, data.buffer);
     task.destroy();
     result.destroy();
   };
+}
+
+function failure(ticket: number): Letter {
+  return { ticket, sizes: [], buffer: new ArrayBuffer(0) };
 }
 
 export class Crew {
@@ -45,7 +37,8 @@ export class Crew {
   readonly #hiring: Hiring;
   /** By name. One that is still starting has no port yet. */
   readonly #helpers = new Map<number, MessagePort | undefined>();
-  readonly #tasks = new Map<number, { helper: number; result?: Parcel }>();
+  readonly #tasks = new Map<number, { helper: number; result?: Letter }>();
+  readonly #spareBuffers: ArrayBuffer[] = [];
   readonly #sleepers = new Set<() => void>();
   #lastNumber = 0;
   #losses = 0;
@@ -62,19 +55,21 @@ export class Crew {
     return [...this.#helpers].filter(([, port]) => port).map(([name]) => name);
   }
 
-  send(helper: number, parcel: PyProxy): number {
+  send(helper: number, parcel: Parcel): number {
     const [ticket, port] = [++this.#lastNumber, this.#helpers.get(helper)];
-    this.#tasks.set(ticket, { helper, result: port ? undefined : [] });
-    if (port) post(port, ticket, parcel);
+    this.#tasks.set(ticket, { helper, result: port ? undefined : failure(ticket) });
+    if (port) post(port, ticket, parcel, this.#spareBuffers.pop());
     return ticket;
   }
 
-  collect(ticket: number): unknown {
+  collect(ticket: number): Parcel | undefined {
     const result = this.#tasks.get(ticket)?.result;
-    return result && this.#pyodide.toPy(result);
+    return result && open(this.#pyodide, result);
   }
 
   forget(ticket: number): void {
+    const buffer = this.#tasks.get(ticket)?.result?.buffer;
+    if (buffer && this.#spareBuffers.length < MOST_SPARE_BUFFERS) this.#spareBuffers.push(buffer);
     this.#tasks.delete(ticket);
   }
 
@@ -83,7 +78,9 @@ export class Crew {
     if (!this.#helpers.delete(helper)) return;
     this.#losses++;
     void this.#hiring.dismiss(helper);
-    for (const task of this.#tasks.values()) if (task.helper === helper) task.result ??= [];
+    for (const [ticket, task] of this.#tasks) {
+      if (task.helper === helper) task.result ??= failure(ticket);
+    }
     this.wake();
   }
 
@@ -111,7 +108,7 @@ export class Crew {
       const port = await this.#hiring.hire(name);
       port.onmessage = ({ data }: MessageEvent<Letter>) => {
         const task = this.#tasks.get(data.ticket);
-        if (task) task.result = data.parcel;
+        if (task) task.result = data;
         this.wake();
       };
       this.#helpers.set(name, port);

@@ -82,7 +82,7 @@ export function buffersIn(value: unknown): ArrayBuffer[] {
   return Object.values(value).flatMap(buffersIn);
 }
 
-function withBytes<Result>(
+export function withBytes<Result>(
   buffer: PyBuffer,
   use: (bytes: Uint8Array<ArrayBuffer>) => Result,
 ): Result {

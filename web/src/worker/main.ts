@@ -9,7 +9,7 @@ import { Crew, serve } from "./crew";
 import { browser, buffersIn, withUploads, type Upload } from "./files";
 import { loadOnnx, loadRuntime } from "./runtime";
 
-const REPORT_EVERY_MS = 200;
+const REPORT_EVERY_MS = 300;
 
 /** `Bridge` in py/inkling/page/bridge.py. */
 interface Bridge {

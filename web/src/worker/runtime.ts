@@ -19,6 +19,7 @@ type OnBytes = (count: number) => void;
 type Glue = { default: PyodideConfig["createPyodideModule"] };
 
 const LIBRARY = `/lib/python${PYODIDE_INFO.python.split(".", 2).join(".")}`;
+const WITHOUT_COPYING = { flags: "w", canOwn: true };
 const DOWNLOAD_SHARE = 0.8; // of the progress bar; the rest is Python starting
 const UNSUPPORTED =
   "This browser cannot run Inkling, which needs WebAssembly with SIMD. " +
@@ -140,5 +141,6 @@ async function loadBundle(url: string, onBytes?: OnBytes): Promise<ParsedTarFile
 function install(fs: PyodideAPI["FS"], files: ParsedTarFileItem[]): void {
   const folders = new Set(files.map(({ name }) => name.slice(0, name.lastIndexOf("/") + 1)));
   for (const folder of folders) fs.mkdirTree(`${LIBRARY}/${folder}`);
-  for (const { name, data } of files) fs.writeFile(`${LIBRARY}/${name}`, data ?? "");
+  for (const { name, data } of files)
+    fs.writeFile(`${LIBRARY}/${name}`, data ?? "", WITHOUT_COPYING);
 }

@@ -1,0 +1,36 @@
+// A task or its result on the way between two workers. Each has one buffer, which is handed back
+// and forth and used again: making a new one for every letter costs more than filling it.
+import type { PyodideAPI } from "pyodide";
+import type { PyBuffer, PyProxy } from "pyodide/ffi";
+import { withBytes } from "./files";
+
+/** A list of Python buffers: `Parcel` in py/inkling/page/helpers.py. */
+export type Parcel = PyProxy & Iterable<PyBuffer>;
+
+export interface Letter {
+  ticket: number;
+  /** Of the parcel's pieces, which lie one after another. A task that failed has none. */
+  sizes: number[];
+  buffer: ArrayBuffer;
+}
+
+export function post(port: MessagePort, ticket: number, parcel: Parcel, spare?: ArrayBuffer): void {
+  const pieces = parcel.toJs({ depth: 1 }) as PyBuffer[];
+  const sizes = pieces.map((piece) => withBytes(piece, (bytes) => bytes.length));
+  const total = sizes.reduce((sum, size) => sum + size, 0);
+  const buffer = spare && spare.byteLength >= total ? spare : new ArrayBuffer(total);
+  let start = 0;
+  for (const [index, piece] of pieces.entries()) {
+    withBytes(piece, (bytes) => new Uint8Array(buffer).set(bytes, start));
+    piece.destroy();
+    start += sizes[index];
+  }
+  port.postMessage({ ticket, sizes, buffer } satisfies Letter, [buffer]);
+}
+
+/** Copies the pieces into Python. */
+export function open(pyodide: PyodideAPI, { sizes, buffer }: Letter): Parcel {
+  let end = 0;
+  const pieces = sizes.map((size) => new Uint8Array(buffer, (end += size) - size, size));
+  return pyodide.toPy(pieces) as Parcel;
+}
