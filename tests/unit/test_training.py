@@ -165,6 +165,12 @@ def test_the_split_is_stratified_and_spares_a_lone_row():
     assert sorted([*training, *validation]) == list(range(1000))
 
 
+def test_a_rare_class_is_measured_too_and_the_mean_recall_shown():
+    data = toy_dataset(3000).take(np.r_[0:3000:3, 1:18:3])
+    assert np.bincount(data.labels[split(data, resolve({})).validation]).tolist() == [50, 1]
+    assert "mean recall" in repr(toy_model(data))
+
+
 def test_equal_images_stay_on_one_side_and_are_measured_once():
     data = toy_dataset().take(np.arange(1200) % 300)
     training, validation = split(data, resolve({"validation": 0.1}))

@@ -11,6 +11,7 @@ from inkling.settings import Settings
 from inkling.training.randomness import Use, stream
 
 FEWEST_VALIDATION_ROWS = 20  # where that is no more than a fifth of the data
+FEWEST_TO_SPARE_ONE = 5  # rows of a class
 
 
 class Split(NamedTuple):
@@ -37,7 +38,7 @@ def split(dataset: Dataset, settings: Settings, known: Mask | None = None) -> Sp
     distinct = np.sort(first)
     wanted = validation_count(len(distinct), settings.validation)
     candidates = distinct if known is None else distinct[~known[rows[distinct]]]
-    chosen = candidates[keep_back(labels[rows[candidates]], wanted)]
+    chosen = candidates[_with_rare_classes(labels[rows[candidates]], wanted)]
     kept_back = np.zeros(len(first), bool)
     kept_back[image[chosen]] = True
     return Split(_limited(rows[~kept_back[image]], labels, settings.rows), rows[chosen])
@@ -58,6 +59,15 @@ def keep_back(labels: Indices, wanted: int) -> Mask:
     count, kept_back = min(wanted, len(spare)), np.zeros(len(labels), bool)
     if count:
         kept_back[spare[((np.arange(count) + 0.5) * len(spare) / count).astype(np.intp)]] = True
+    return kept_back
+
+
+def _with_rare_classes(labels: Indices, wanted: int) -> Mask:
+    """A class that is too rare for a share still gets a row, or its recall would go unseen."""
+    kept_back, counts = keep_back(labels, wanted), np.bincount(labels)
+    missing = np.bincount(labels[kept_back], minlength=len(counts)) == 0
+    for label in np.flatnonzero(missing & (counts >= FEWEST_TO_SPARE_ONE)) if wanted else ():
+        kept_back[np.flatnonzero(labels == label)[-1]] = True
     return kept_back
 
 
