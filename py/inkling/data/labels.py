@@ -7,7 +7,7 @@ import numpy as np
 
 from inkling.arrays import Indices
 from inkling.data import limits
-from inkling.data.refusals import Blame, counted, quoted
+from inkling.data.refusals import CellError, counted, quoted
 from inkling.data.writing import without_text_mark
 
 _WHOLE = re.compile(r"-?\d+", re.ASCII)
@@ -68,10 +68,10 @@ class LabelStore:
             str, Exception
         ] = {}  # for marks of a missing label, where each first stood
 
-    def add(self, cells: list[str], blame: Blame) -> None:
+    def add(self, cells: list[str], cell_error: CellError) -> None:
         for cell in dict.fromkeys(cells):
             if cell not in self._codes:
-                self._learn(cell, cells.index(cell), blame)
+                self._learn(cell, cells.index(cell), cell_error)
         self._blocks.append(np.array([self._codes[cell] for cell in cells], np.intp))
         self._refuse_gaps()
 
@@ -84,17 +84,17 @@ class LabelStore:
         positions = np.array([classes.index(name) for name in self._names], np.intp)
         return positions[np.concatenate(self._blocks)], tuple(classes)
 
-    def _learn(self, cell: str, row: int, blame: Blame) -> None:
+    def _learn(self, cell: str, row: int, cell_error: CellError) -> None:
         text = self._clean(cell)
         if fault := fault_in_text(text, "label"):
-            raise blame(row, 0, fault)
+            raise cell_error(row, 0, fault)
         name = class_name(text)
         self._codes[cell] = self._names.setdefault(name, len(self._names))
         if _MISSING.fullmatch(name):
             problem = f"the label is missing ({name})." if name else "the label is empty."
-            self._gaps.setdefault(name, blame(row, 0, problem))
+            self._gaps.setdefault(name, cell_error(row, 0, problem))
         if len(self._names) > limits.MOST_CLASSES:
-            raise blame(
+            raise cell_error(
                 row,
                 0,
                 f"the label {quoted(name)} takes the file past the limit of {limits.MOST_CLASSES} "

@@ -6,7 +6,7 @@ from inkling.arrays import Pixels
 from inkling.data import limits
 from inkling.data.dataset import Conventions
 from inkling.data.numbers import Values
-from inkling.data.refusals import Blame
+from inkling.data.refusals import CellError
 from inkling.errors import InklingError
 
 _USUAL_SCALES = (1, 16, 255)
@@ -31,11 +31,11 @@ class PixelStore:
     def full_scale(self) -> float:
         return self._scale or (self._like or Conventions()).full_scale
 
-    def add(self, values: Values, share: float, blame: Blame) -> None:
+    def add(self, values: Values, share: float, cell_error: CellError) -> None:
         """Take a block of rows, with which `share` of the file has been read."""
         if self._scale is None:
             self._settle_scale(values)
-        self._check(values, blame)
+        self._check(values, cell_error)
         stop = self.rows + len(values)
         if stop > len(self._pixels):
             self.expect(stop)
@@ -87,7 +87,7 @@ class PixelStore:
                 "They were scaled to match."
             )
 
-    def _check(self, values: Values, blame: Blame) -> None:
+    def _check(self, values: Values, cell_error: CellError) -> None:
         top = self.full_scale * _ROUNDING
         floats = values.dtype.kind == "f"
         peaks = values.max(axis=1)
@@ -96,13 +96,15 @@ class PixelStore:
             row, column = np.argwhere(~((values >= bottom) & (values <= top)))[0].tolist()
             value = float(values[row, column])
             if np.isnan(value):
-                raise blame(row, column, "the pixel is NaN (not a number).")
+                raise cell_error(row, column, "the pixel is NaN (not a number).")
             cure = " If the range is another, correct the value range." if 0 < value < 1e10 else ""
-            raise blame(row, column, f"{value:g} is outside the range 0–{self.full_scale:g}.{cure}")
+            raise cell_error(
+                row, column, f"{value:g} is outside the range 0–{self.full_scale:g}.{cure}"
+            )
         if floats and self.full_scale > 1 and not self._corrected:
             for row in np.flatnonzero((peaks > 0) & (peaks <= 1)).tolist():
                 if len(columns := np.flatnonzero(values[row] % 1)):
-                    raise blame(
+                    raise cell_error(
                         row,
                         int(columns[0]),
                         f"this row's values run 0–1, but the others' run 0–{self.full_scale:g}. "

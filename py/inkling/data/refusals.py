@@ -5,7 +5,7 @@ from collections.abc import Callable
 from inkling.errors import InklingError
 
 # Makes the error for one cell of a block: (row, column, what is wrong).
-Blame = Callable[[int, int, str], InklingError]
+CellError = Callable[[int, int, str], InklingError]
 
 
 class NoLabels(InklingError):

@@ -17,7 +17,7 @@ from inkling.data.dataset import Conventions, Dataset, Source
 from inkling.data.labels import LabelStore
 from inkling.data.numbers import Values
 from inkling.data.pixels import PixelStore
-from inkling.data.refusals import Blame
+from inkling.data.refusals import CellError
 from inkling.errors import InklingError
 from inkling.steps import Steps
 
@@ -148,13 +148,13 @@ def read_tensors(
             )
         done = 0
         for block in labels.blocks():
-            blame = _blame(labels.name, done, pixel=False)
-            names.add(_label_texts(block, blame), blame)
+            cell_error = _cell_error(labels.name, done, pixel=False)
+            names.add(_label_texts(block, cell_error), cell_error)
             done += len(block)
             yield 0.0
     for block in images.blocks():
         share = (pixels.rows + len(block)) / images.rows
-        pixels.add(block, share, _blame(images.name, pixels.rows, pixel=True))
+        pixels.add(block, share, _cell_error(images.name, pixels.rows, pixel=True))
         yield share
     label = "none" if labels is None else labels.name
     source = Source(images.name, images.form, label, notes=tuple(pixels.notes))
@@ -178,12 +178,12 @@ def _side(images: Tensor, corrected: int | None) -> int:
     return side
 
 
-def _label_texts(block: Values, blame: Blame) -> list[str]:
+def _label_texts(block: Values, cell_error: CellError) -> list[str]:
     if block.shape[1] != 1:
         ones = block == 1
         faulty = (ones.sum(axis=1) != 1) | ((block != 0) & ~ones).any(axis=1)
         if faulty.any():
-            raise blame(int(faulty.argmax()), 0, "it is neither one label nor a one-hot row.")
+            raise cell_error(int(faulty.argmax()), 0, "it is neither one label nor a one-hot row.")
         block = ones.argmax(axis=1)
     if block.dtype.kind in "US":  # through bytes, since a damaged file may hold any code point
         encoding = "utf-8" if block.dtype.kind == "S" else "utf-32-le"
@@ -192,7 +192,7 @@ def _label_texts(block: Values, blame: Blame) -> list[str]:
     return [str(label) for label in block.ravel().tolist()]
 
 
-def _blame(name: str, first_row: int, pixel: bool) -> Blame:
+def _cell_error(name: str, first_row: int, pixel: bool) -> CellError:
     def refusal(row: int, column: int, problem: str) -> InklingError:
         place = f"row {first_row + row + 1}" + (f", pixel {column + 1}" if pixel else "")
         return InklingError(f"{name}, {place}: {problem}")

@@ -7,7 +7,7 @@ from inkling.data import limits
 from inkling.data.containers import Entry
 from inkling.data.numbers import number
 from inkling.data.tables import lines
-from inkling.data.tables.header import Top
+from inkling.data.tables.header import TableHead
 from inkling.steps import Steps
 
 _SAMPLE_ROWS = limits.MOST_CLASSES + 1  # so many different values can't be labels
@@ -16,12 +16,12 @@ _FAIR_LEAD = 0.2
 
 
 def sample_ends(
-    entry: Entry, top: Top, width: int, start: int, stop: int
+    entry: Entry, head: TableHead, width: int, start: int, stop: int
 ) -> Steps[dict[int, list[str]]]:
     """The first rows' cells in the columns before `start` and from `stop` on, by column."""
     columns = [*range(start), *range(stop, width)]
     rows: list[list[str]] = []
-    for block in _ends(entry, top, width, start, width - stop):
+    for block in _ends(entry, head, width, start, width - stop):
         rows += block
         if len(rows) >= _SAMPLE_ROWS:
             break
@@ -47,7 +47,9 @@ def names_rows(cells: list[str]) -> bool:
     return all(value == values[0] + row for row, value in enumerate(values))
 
 
-def find_label_end(entry: Entry, top: Top, width: int, span: range) -> Steps[tuple[int, bool]]:
+def find_label_end(
+    entry: Entry, head: TableHead, width: int, span: range
+) -> Steps[tuple[int, bool]]:
     """Whether the label is the first or the last column of `span`, and whether that is sure.
 
     A pixel's values are spread much like its neighbour's, and a label's are not. In a file sorted
@@ -56,7 +58,7 @@ def find_label_end(entry: Entry, top: Top, width: int, span: range) -> Steps[tup
     places = (span.start, span.start + 1, span.start + 3, span.start + 2)
     counts: list[Counter[str]] = [Counter() for _ in places]
     seen, next_look = 0, _SAMPLE_ROWS
-    for block in _ends(entry, top, width, span.start + 2, width - span.stop + 2):
+    for block in _ends(entry, head, width, span.start + 2, width - span.stop + 2):
         for count, place in zip(counts, places, strict=True):
             count.update(row[place] for row in block)
         seen += len(block)
@@ -69,9 +71,11 @@ def find_label_end(entry: Entry, top: Top, width: int, span: range) -> Steps[tup
     return span[0] if lead >= 0 else span[-1], abs(lead) >= _FAIR_LEAD
 
 
-def _ends(entry: Entry, top: Top, width: int, lead: int, tail: int) -> Iterator[list[list[str]]]:
-    for block in lines.blocks(entry, top.first_line, top.separator):
-        split = (lines.split_ends(row, top.separator, width, lead, tail) for row in block.rows)
+def _ends(
+    entry: Entry, head: TableHead, width: int, lead: int, tail: int
+) -> Iterator[list[list[str]]]:
+    for block in lines.blocks(entry, head.first_line, head.separator):
+        split = (lines.split_ends(row, head.separator, width, lead, tail) for row in block.rows)
         yield [ends for ends, middle in split if middle]
 
 

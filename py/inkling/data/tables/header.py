@@ -18,7 +18,7 @@ _NEEDED = f"Each row must hold one image: a column per pixel, {limits.SIDES}, an
 
 
 @dataclass(frozen=True)
-class Top:
+class TableHead:
     separator: str
     names: list[str]  # the header's cells, if there is one
     width: int  # cells in a row of data
@@ -31,7 +31,7 @@ class Top:
         return f"{_SEPARATORS[self.separator]}-separated table {header}"
 
 
-def read_top(entry: Entry) -> Top:
+def read_table_head(entry: Entry) -> TableHead:
     sample = _first_lines(entry)
     separator = lines.usual_separator(text for _, text in sample)
     if separator is None:
@@ -56,7 +56,7 @@ def read_top(entry: Entry) -> Top:
         names = names[separator == " " and names[0] == "#" :]
         names[0] = names[0].lstrip("# ")
     widths = [len(names)] * bool(names) + [len(cells) for _, cells in data]
-    return Top(separator, names, Counter(widths).most_common(1)[0][0], data[0][0], start)
+    return TableHead(separator, names, Counter(widths).most_common(1)[0][0], data[0][0], start)
 
 
 def pixel_span(names: list[str]) -> range:

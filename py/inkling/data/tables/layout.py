@@ -14,7 +14,7 @@ from inkling.data.containers import Entry
 from inkling.data.corrections import Corrections
 from inkling.data.refusals import counted, quoted
 from inkling.data.tables.columns import find_label_end, is_identifier, names_rows, sample_ends
-from inkling.data.tables.header import Top, pixel_span
+from inkling.data.tables.header import TableHead, pixel_span
 from inkling.errors import InklingError
 from inkling.steps import Steps
 
@@ -30,9 +30,9 @@ _MOST_UNNAMED = 3  # columns beside the pixels that need no heading: an index, a
 class Layout:
     """Starts from all the columns that may be pixels, and `settle` narrows them to a square."""
 
-    def __init__(self, entry: Entry, top: Top, corrections: Corrections) -> None:
-        self._entry, self._top, self._corrections = entry, top, corrections
-        self.names = _column_names(top)  # one per column; empty where there is no heading
+    def __init__(self, entry: Entry, head: TableHead, corrections: Corrections) -> None:
+        self._entry, self._head, self._corrections = entry, head, corrections
+        self.names = _column_names(head)  # one per column; empty where there is no heading
         self.pixels = pixel_span(self.names) if any(self.names) else range(len(self.names))
         self.label = self._chosen_label()
         self.id: int | None = None
@@ -59,16 +59,18 @@ class Layout:
         width, headed = len(self.names), self.others
         reach = min(self._spare, _MOST_UNNAMED)
         start, stop = self.pixels.start + reach, self.pixels.stop - reach
-        cells = yield from sample_ends(self._entry, self._top, width, start, stop)
-        if any(self.names) and width > len(self._top.names) and not is_identifier(cells[0]):
+        cells = yield from sample_ends(self._entry, self._head, width, start, stop)
+        if any(self.names) and width > len(self._head.names) and not is_identifier(cells[0]):
             raise InklingError(
-                f"{self._entry.name}, line {self._top.first_line}: the rows have {width:,} values, "
-                f"but the header has {len(self._top.names):,}."
+                f"{self._entry.name}, line {self._head.first_line}: the rows have {width:,} values, "
+                f"but the header has {len(self._head.names):,}."
             )
         ids = [column for column in headed if _ID_NAME.fullmatch(self.names[column])]
         ids += self._peel_identifiers(cells)
         if self.label is None and self._spare == 1:
-            self.label, sure = yield from find_label_end(self._entry, self._top, width, self.pixels)
+            self.label, sure = yield from find_label_end(
+                self._entry, self._head, width, self.pixels
+            )
             if not sure:
                 self.notes.append("Either end of the rows could be the label: check the examples.")
         self._make_square()
@@ -191,11 +193,11 @@ class Layout:
         )
 
 
-def _column_names(top: Top) -> list[str]:
-    names, missing = top.names, top.width - len(top.names)
+def _column_names(head: TableHead) -> list[str]:
+    names, missing = head.names, head.width - len(head.names)
     if not names:
-        return [""] * top.width
+        return [""] * head.width
     if missing == 1:  # R's write.table gives the row names no heading
         labelled = len(pixel_span(names)) < len(names)
-        return ["", *names] if labelled else [""] * top.width
+        return ["", *names] if labelled else [""] * head.width
     return names

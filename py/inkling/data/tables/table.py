@@ -11,9 +11,9 @@ from inkling.data.dataset import Conventions, Dataset, Source
 from inkling.data.labels import LabelStore, class_name, fault_in_text
 from inkling.data.numbers import Values, number, parse_rows
 from inkling.data.pixels import PixelStore
-from inkling.data.refusals import Blame, NoLabels, counted, quoted
+from inkling.data.refusals import CellError, NoLabels, counted, quoted
 from inkling.data.tables import lines
-from inkling.data.tables.header import Top, read_top
+from inkling.data.tables.header import TableHead, read_table_head
 from inkling.data.tables.layout import Layout
 from inkling.errors import InklingError
 from inkling.steps import Steps
@@ -24,37 +24,37 @@ _CUT_OFF = "the file is cut off in the middle of a row. Download it again."
 def read_table(
     entry: Entry, corrections: Corrections, like: Conventions | None, need_labels: bool
 ) -> Steps[Dataset]:
-    top = read_top(entry)
-    layout = Layout(entry, top, corrections)
+    head = read_table_head(entry)
+    layout = Layout(entry, head, corrections)
     yield from layout.settle()
     if need_labels and layout.label is None:
         raise NoLabels.of(entry.name)
-    table = _Table(entry.name, top, layout)
+    table = _Table(entry.name, head, layout)
     pixels = PixelStore(entry.name, layout.side, corrections.full_scale, like)
     labels = LabelStore(lines.unquoted)
     ids: list[str] = []
     order = layout.pixel_order()
     columns = layout.pixels if order is None else (order + layout.pixels.start).tolist()
 
-    for block in lines.blocks(entry, top.first_line, top.separator):
+    for block in lines.blocks(entry, head.first_line, head.separator):
         if block.rows:
             cells, values = table.parse(block)
             if layout.label is not None:
-                labels.add(cells[layout.label], table.blame(block, [layout.label]))
+                labels.add(cells[layout.label], table.cell_error(block, [layout.label]))
             if layout.id is not None:
-                ids += _ids(cells[layout.id], table.blame(block, [layout.id]))
+                ids += _ids(cells[layout.id], table.cell_error(block, [layout.id]))
             ordered = values if order is None else values[:, order]
-            pixels.add(ordered, entry.share(), table.blame(block, columns))
+            pixels.add(ordered, entry.share(), table.cell_error(block, columns))
         yield entry.share()
 
     notes = []
-    if top.titles:
-        notes.append(f"Skipped {counted(top.titles, 'line')} of text above the table.")
+    if head.titles:
+        notes.append(f"Skipped {counted(head.titles, 'line')} of text above the table.")
     if order is not None:
         notes.append("The pixel columns were put in the order of the numbers in their headings.")
     source = Source(
         entry.name,
-        top.form,
+        head.form,
         layout.key(layout.label),
         layout.label_options(),
         id_name="" if layout.id is None else layout.names[layout.id],
@@ -69,19 +69,19 @@ def read_table(
     )
 
 
-def _ids(cells: list[str], blame: Blame) -> list[str]:
+def _ids(cells: list[str], cell_error: CellError) -> list[str]:
     ids = [lines.unquoted(cell) for cell in cells]
     for row, text in enumerate(ids):
         if fault := fault_in_text(text, "id") if text else "the id is empty.":
-            raise blame(row, 0, fault)
+            raise cell_error(row, 0, fault)
     return [class_name(text) if text.endswith(".0") or "e+" in text else text for text in ids]
 
 
 class _Table:
     """Parses the blocks of one file, and says where a fault lies."""
 
-    def __init__(self, name: str, top: Top, layout: Layout) -> None:
-        self._name, self._separator, self._layout = name, top.separator, layout
+    def __init__(self, name: str, head: TableHead, layout: Layout) -> None:
+        self._name, self._separator, self._layout = name, head.separator, layout
 
     def parse(self, block: lines.Block) -> tuple[dict[int, list[str]], Values]:
         """The cells beside the pixels, by column, and the pixels' values."""
@@ -96,7 +96,7 @@ class _Table:
                 values[row] = self._parse_row(block, row) if alone is None else alone
         return {c: [ends[i] for ends, _ in split] for i, c in enumerate(others)}, values
 
-    def blame(self, block: lines.Block, columns: Sequence[int]) -> Blame:
+    def cell_error(self, block: lines.Block, columns: Sequence[int]) -> CellError:
         return partial(self._refusal, block, columns)
 
     def _refusal(
