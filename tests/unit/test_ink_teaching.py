@@ -49,7 +49,7 @@ def test_training_on_drawings_teaches_the_network_itself_and_keeps_the_rest():
     assert taught.probabilities(images).argmax(axis=1).tolist() == runners_up.tolist()
     assert taught.drawings == 2
     right = [(p.argmax(axis=1) == labels).mean() for p in (before, taught.probabilities(unseen))]
-    assert right[1] >= right[0] - 0.005
+    assert right[1] >= right[0] - 0.015  # two standard errors on these 1,900 rows
     np.testing.assert_array_equal(model().probabilities(unseen), before)
 
 

@@ -121,7 +121,7 @@ def test_only_the_rows_that_were_seen_count_as_trained_on(order, epochs, monkeyp
 
 def test_an_epoch_is_every_one_of_the_users_rows_with_the_generated_ones_on_top():
     digits = replace(toy_dataset(400, side=28), classes=tuple("017"))
-    run = toy_run(digits, pen=1, epochs=1, rows=100, layers="dense8")
+    run = toy_run(digits, pen=1, epochs=1, rows=100, layers="dense8", rate=0.002)
     model = finish(run.steps())
     assert model.trained_on(digits).sum() == 100
     assert run.samples == 100 + len(run.preparation.images) > 200

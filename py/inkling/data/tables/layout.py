@@ -62,8 +62,8 @@ class Layout:
         cells = yield from sample_ends(self._entry, self._head, width, start, stop)
         if any(self.names) and width > len(self._head.names) and not is_identifier(cells[0]):
             raise InklingError(
-                f"{self._entry.name}, line {self._head.first_line}: the rows have {width:,} values, "
-                f"but the header has {len(self._head.names):,}."
+                f"{self._entry.name}, line {self._head.first_line}: the rows have {width:,} "
+                f"values, but the header has {len(self._head.names):,}."
             )
         ids = [column for column in headed if _ID_NAME.fullmatch(self.names[column])]
         ids += self._peel_identifiers(cells)
