@@ -95,11 +95,11 @@ PRESETS = {
     "best": Preset(
         "Best",
         "A larger convolutional network for a higher score. Takes minutes.",
-        samples=660_000,
+        samples=620_000,
         most_epochs=60,
         least_samples=100_000,
         values={
-            "layers": "conv16x5-pool-norm-conv32x3-norm-conv48x3-pool-norm-drop15-dense256",
+            "layers": "conv16x5-pool-norm-conv32x3-norm-conv48x3-pool-norm-drop15-dense128",
             "batch": 32,
             "rate": 0.01,
             "smoothing": 0.03,

@@ -17,6 +17,8 @@ from inkling.settings import PRESETS, resolve
 from inkling.steps import finish
 from inkling.training import Run, checkpoints
 from inkling.training.calibration import fit_temperature
+from inkling.training.preparation import Preparation
+from inkling.training.samples import Samples
 from inkling.training.split import split
 from inkling.training.warps import draw_warps, patterns
 
@@ -125,6 +127,21 @@ def test_an_epoch_is_every_one_of_the_users_rows_with_the_generated_ones_on_top(
     model = finish(run.steps())
     assert model.trained_on(digits).sum() == 100
     assert run.samples == 100 + len(run.preparation.images) > 200
+
+
+def test_a_long_run_ends_on_real_digits_with_scrawls_and_drawings(monkeypatch):
+    monkeypatch.setattr("inkling.training.samples.LONG_RUN", 1000)
+    data, labels = toy_dataset(90), np.array([0, 1, -1, 2])
+    marked = np.arange(1, 5, dtype=np.uint8).repeat(144).reshape(4, 12, 12)
+    added = Preparation(marked, labels, generated=3, drawings=1, handwriting=None)
+    stream = Samples(data, np.arange(90), added, resolve({}), length=10_000, network=0)
+
+    def added_among(start, stop):
+        images, _ = stream.take(start, stop)
+        return {int(image[0, 0]) for image in images if np.ptp(image) == 0}
+
+    assert added_among(8000, 9000) == {1, 2, 3, 4}
+    assert added_among(9300, 10_000) == {3, 4}
 
 
 def test_without_validation_every_row_is_trained_on_and_no_accuracy_is_claimed():

@@ -30,9 +30,13 @@ LONG_RUN = 250_000
 class Preparation:
     images: Pixels  # upright rows that join the dataset's own: generated ones, and drawings
     labels: Indices
-    used_pen: bool
+    generated: int  # these come first
     drawings: int
     handwriting: Handwriting
+
+    @property
+    def used_pen(self) -> bool:
+        return self.generated > 0
 
 
 def prepare(
@@ -76,7 +80,7 @@ def prepare(
     return Preparation(
         np.concatenate([practice, *[drawn] * repeats]),
         np.concatenate([practice_labels, *[drawn_labels] * repeats]),
-        len(practice) > 0,
+        len(practice),
         len(drawn),
         Handwriting(style, familiarity),
     )

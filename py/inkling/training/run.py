@@ -128,13 +128,14 @@ class Run:
     def _prepare(self) -> Steps[int]:
         """Gives the run's length."""
         dataset, rows, settings = self.dataset, self.split.training, self.settings
-        if self.preparation is None:
+        if self.preparation is None or self.length is None:
             added = yield from prepare(dataset, rows, settings, self.drawings, self.start)
+            self.length = self.length or settings.samples(len(rows), len(added.images))
             self._streams = [
-                Samples(dataset, rows, added, settings, n) for n in range(settings.networks)
+                Samples(dataset, rows, added, settings, self.length, number)
+                for number in range(settings.networks)
             ]
             self.preparation = added
-        self.length = self.length or settings.samples(len(rows), len(self.preparation.images))
         return self.length
 
     def _diverged(self) -> InklingError:

@@ -4,20 +4,34 @@ import numpy as np
 
 from inkling.arrays import Indices, Mask, Pixels
 from inkling.data.dataset import Dataset
+from inkling.ink.practice import NO_CLASS
 from inkling.settings import Settings
-from inkling.training.preparation import Preparation
+from inkling.training.preparation import LONG_RUN, Preparation
 from inkling.training.randomness import Use, stream
+
+# A long run ends without generated digits, to settle the line between the real data's classes.
+REAL_ENDING = 0.08
 
 
 class Samples:
     """One epoch after another, each of the user's rows and those that were added."""
 
     def __init__(
-        self, dataset: Dataset, rows: Indices, added: Preparation, settings: Settings, network: int
+        self,
+        dataset: Dataset,
+        rows: Indices,
+        added: Preparation,
+        settings: Settings,
+        length: int,
+        network: int,
     ) -> None:
         self._dataset, self._rows, self._added = dataset, rows, added
         self._settings, self._network = settings, network
         self._epoch_size, self._epoch = len(rows) + len(added.images), -1
+        self._ending = (1 - REAL_ENDING) * length if length > LONG_RUN else length
+        self._is_generated_digit = np.zeros(self._epoch_size, bool)
+        generated = added.labels[: added.generated]
+        self._is_generated_digit[len(rows) :][: added.generated] = generated != NO_CLASS
 
     def take(self, start: int, stop: int) -> tuple[Pixels, Indices]:
         """Upright images, and their labels."""
@@ -52,4 +66,9 @@ class Samples:
                 self._epoch = epoch
             parts.append(self._order[offset : offset + stop - start])
             start += len(parts[-1])
-        return np.concatenate(parts, dtype=np.intp, casting="same_kind")
+        picks = np.concatenate(parts, dtype=np.intp, casting="same_kind")
+        if stop > self._ending:
+            positions = np.arange(stop - len(picks), stop)
+            replaced = self._is_generated_digit[picks] & (positions >= self._ending)
+            picks[replaced] = positions[replaced] % len(self._rows)
+        return picks
