@@ -46,7 +46,7 @@ def webkit_driver_path() -> str | None:
 
 
 def install_chromium() -> None:
-    if chromium_path() or _install_from_debian("chromium"):
+    if chromium_path() or install_from_debian("chromium"):
         return
     try:
         python("playwright", "install", "chromium")
@@ -55,7 +55,7 @@ def install_chromium() -> None:
 
 
 def install_other_browsers() -> None:
-    if not firefox_path() and not _install_from_debian("firefox-esr"):
+    if not firefox_path() and not install_from_debian("firefox-esr"):
         raise BuildError("Firefox is needed: put it on PATH, or set INKLING_FIREFOX.")
     # Debian has no geckodriver. Where there is no micromamba either, Selenium fetches Mozilla's.
     if not geckodriver_path() and shutil.which("micromamba"):
@@ -64,11 +64,11 @@ def install_other_browsers() -> None:
         run("micromamba", "create", "--yes", *place, "geckodriver=0.37.1", quiet=True)
     has_webkit = webkit_driver_path() and shutil.which("Xvfb")
     needs_webkit = sys.platform == "linux" and not has_webkit
-    if needs_webkit and not _install_from_debian("webkit2gtk-driver", "xvfb"):
+    if needs_webkit and not install_from_debian("webkit2gtk-driver", "xvfb"):
         raise BuildError("WebKit is needed: put WebKitWebDriver and Xvfb on PATH.")
 
 
-def _install_from_debian(*packages: str) -> bool:
+def install_from_debian(*packages: str) -> bool:
     """Install packages where that takes no password: as root on Debian, as in a container."""
     release = Path("/etc/os-release")
     if not (release.exists() and "ID=debian" in release.read_text().split() and os.geteuid() == 0):

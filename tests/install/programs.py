@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tooling.browsers import _install_from_debian
+from tooling.browsers import install_from_debian
 from tooling.cache import when_changed
 from tooling.commands import run
 from tooling.paths import CACHE
@@ -13,7 +13,7 @@ PREFIXES = CACHE / "programs"
 
 
 def debian_program(name, package):
-    if not shutil.which(name) and not _install_from_debian(package):
+    if not shutil.which(name) and not install_from_debian(package):
         pytest.skip(f"needs {name}, from Debian's {package}")
     return shutil.which(name)
 
