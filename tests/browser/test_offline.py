@@ -161,7 +161,8 @@ def test_a_new_version_waits_to_be_asked_for(visit, host, context, csvs, next_ve
     visit.wait_for("app", "ready", "true")
     assert not [url for url in requests if "/assets2/" in url], "a reload is still all old"
 
-    requests.clear()
+    # Until it is replaced, the old page may still be starting its helpers.
+    page.once("framenavigated", lambda _: requests.clear())
     host.stop()
     update.click()
     page.wait_for_selector("html[data-next]")
