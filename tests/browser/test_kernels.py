@@ -28,8 +28,10 @@ def test_a_run_with_a_short_last_batch_agrees_with_numpy(python):
         import warnings
         warnings.simplefilter("error", UserWarning)  # a stand-in that failed its trial
         from toy_data import EVERY_LAYER, toy_model
-        settings = dict(layers=EVERY_LAYER, epochs=0.25, optimizer="sgd", rate=0.05, elastic=1)
+        # A last norm over a nearly dead unit would magnify rounding errors at every step.
+        layers = EVERY_LAYER.removesuffix("-norm")
+        settings = dict(layers=layers, epochs=0.25, optimizer="sgd", rate=0.05, elastic=1)
         [toy_model(kernels=on, **settings).network.parameters for on in (1, 0)]
     """)
     assert with_kernels != without, "the setting made no difference"
-    assert with_kernels == pytest.approx(without, abs=1e-4)
+    assert with_kernels == pytest.approx(without, abs=1e-5)
