@@ -37,7 +37,7 @@ def seven(shared):
     """The starter, no lessons, and a 7 on the pad."""
     if drawings(shared).count():
         shared.page.get_by_role("button", name=re.compile(r"^Delete \d+ drawing")).click()
-    shared.page.get_by_label("Answer with Starter model").click()
+    shared.page.get_by_label("Answer with Starter model", exact=True).click()
     choose(shared, **BRIEF)
     shared["clear"].click()
     shared.draw(SEVEN)
@@ -109,7 +109,7 @@ def test_a_lesson_holds_over_a_new_model_and_ends_with_its_drawing(seven, csvs):
     expect(drawings(seven)).to_have_text(["5"])
     delete(seven, "the drawing of 5")
     expect_remembered(seven, False)
-    seven.page.get_by_label("Answer with Starter model").click()
+    seven.page.get_by_label("Answer with Starter model", exact=True).click()
     expect_answer(seven, "7")
 
 
