@@ -61,11 +61,13 @@ def test_the_policy_stops_requests_to_another_origin(visit, tmp_path):
         assert other.requests == []
 
 
+@pytest.mark.full
 def test_the_main_job_works_on_the_plain_simd_kernels(visit, host, csvs):
     host.without_relaxed_simd()
     do_the_main_job(visit.open(**SHORT_RUN), csvs)
 
 
+@pytest.mark.full
 def test_it_starts_on_a_server_that_does_not_know_wasm(visit, host):
     host.media_types[".wasm"] = "application/octet-stream"
     assert visit.open().draw(SEVEN) == "7"
@@ -99,6 +101,7 @@ def test_a_runtime_that_fails_to_load_is_named(visit, host, pattern, damage, mes
     expect(visit["app"]).not_to_have_attribute("data-ready", "true")
 
 
+@pytest.mark.full
 def test_the_first_load_goes_on_when_the_connection_comes_back(visit, host):
     host.drops = lambda path: path.endswith((".wasm", ".bin"))
     visit.page.goto(visit.url)
@@ -113,6 +116,7 @@ def test_the_first_load_goes_on_when_the_connection_comes_back(visit, host):
     assert visit.open().draw(SEVEN) == "7"
 
 
+@pytest.mark.full
 def test_a_half_filled_cache_is_not_called_ready(visit, host):
     host.drops = lambda path: "onnx" in path  # which only the service worker asks for
     visit.open()
@@ -137,6 +141,7 @@ def next_version(site, tmp_path):
     return folder
 
 
+@pytest.mark.full
 def test_a_new_version_waits_to_be_asked_for(visit, host, context, csvs, next_version):
     page, requests = visit.page, []
     update = page.get_by_role("button", name="Update now")

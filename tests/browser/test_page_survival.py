@@ -62,6 +62,7 @@ def test_a_broken_run_ends_with_the_weights_of_an_unbroken_one(visit, csvs):
     expect(card(visit, "Kept in this browser")).not_to_contain_text("train.csv")
 
 
+@pytest.mark.full
 def test_a_worker_that_dies_or_runs_out_of_memory_is_restarted(visit, csvs):
     visit.open(**BRIEF).load(csvs.train)
     visit.train()
@@ -111,6 +112,7 @@ def test_a_run_goes_on_answering_after_its_own_tab_is_reloaded(visit, csvs):
     expect(visit["run"]).to_contain_text("100 rows, 95% interval")
 
 
+@pytest.mark.full
 def test_buttons_pressed_in_quick_random_order_leave_the_page_working(visit, csvs):
     page, thrown = visit.page, []
     page.on("pageerror", lambda error: thrown.append(error))

@@ -88,6 +88,7 @@ def test_a_second_tab_follows_the_first(visit, context, csvs):
     assert model_names(second) == model_names(first)
 
 
+@pytest.mark.full
 def test_two_tabs_closed_mid_run_are_both_listed_and_the_chosen_model_stays(visit, context, csvs):
     visit.open(**BRIEF).load(csvs.train)
     visit.train()
