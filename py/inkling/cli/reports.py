@@ -114,22 +114,15 @@ def _class_table(results: Results) -> Iterator[str]:
     yield f"Accuracy {results.accuracy.text} ({results.right:,} of {results.accuracy.detail})"
     yield ""
     yield f"{'Rows':>9}  Precision   Recall  Class"
-    totals, answered = (
-        results.confusion.sum(axis=1).tolist(),
-        results.confusion.sum(axis=0).tolist(),
-    )
-    precisions, recalls = (
-        map(_percent, results.precision(), answered),
-        map(_percent, results.recall(), totals),
-    )
+    totals = results.confusion.sum(axis=1).tolist()
     for rows, precision, recall, name in zip(
-        totals, precisions, recalls, results.classes, strict=True
+        totals, results.precision(), results.recall(), results.classes, strict=True
     ):
-        yield f"{rows:9,}  {precision:>9}  {recall:>7}  {name}"
+        yield f"{rows:9,}  {_percent(precision):>9}  {_percent(recall):>7}  {name}"
 
 
-def _percent(share: float | None, rows: int) -> str:
-    return "-" if share is None else Accuracy(share, rows).text
+def _percent(share: Accuracy | None) -> str:
+    return "-" if share is None else share.text
 
 
 def _images(side: int, conventions: Conventions) -> str:

@@ -89,17 +89,17 @@ class Results:
         cells = self.expected * size + self.answers
         return np.bincount(cells, minlength=size * size).reshape(size, size)
 
-    def precision(self) -> list[float | None]:
+    def precision(self) -> list[Accuracy | None]:
         """Per class, the share of such answers that were right; None if it was never answered."""
         return self._right_share(self.confusion.sum(axis=0))
 
-    def recall(self) -> list[float | None]:
+    def recall(self) -> list[Accuracy | None]:
         """Per class, the share of its rows that were found; None if it has no rows."""
         return self._right_share(self.confusion.sum(axis=1))
 
-    def _right_share(self, totals: Indices) -> list[float | None]:
+    def _right_share(self, totals: Indices) -> list[Accuracy | None]:
         pairs = zip(self.confusion.diagonal().tolist(), totals.tolist(), strict=True)
-        return [right / total if total else None for right, total in pairs]
+        return [Accuracy(right / total, total) if total else None for right, total in pairs]
 
     def rows_in_cell(self, expected: int, answer: int) -> Indices:
         """The rows behind one cell of the confusion matrix, the surest first."""

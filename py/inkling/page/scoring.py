@@ -89,6 +89,7 @@ def _review(results: Results, trained_on: int) -> Reply:
     confusion = results.confusion
     misses = confusion.sum(axis=0) + confusion.sum(axis=1) - 2 * confusion.diagonal()
     shown = np.sort(np.argsort(-misses, kind="stable")[:MOST_MATRIX_CLASSES])
+    precision, recall = results.precision(), results.recall()
     return {
         "rows": len(results.dataset),
         "right": results.right,
@@ -100,8 +101,8 @@ def _review(results: Results, trained_on: int) -> Reply:
             {
                 "index": i,
                 "label": results.classes[i],
-                "precision": _share_text(confusion[i, i], confusion[:, i].sum()),
-                "recall": _share_text(confusion[i, i], confusion[i].sum()),
+                "precision": _text(precision[i]),
+                "recall": _text(recall[i]),
             }
             for i in shown.tolist()
         ],
@@ -110,8 +111,8 @@ def _review(results: Results, trained_on: int) -> Reply:
     }
 
 
-def _share_text(right: int, rows: int) -> str | None:
-    return Accuracy(right / rows, int(rows)).text if rows else None
+def _text(share: Accuracy | None) -> str | None:
+    return None if share is None else share.text
 
 
 def _gallery(results: Results, rows: Indices) -> Reply:
