@@ -18,6 +18,7 @@ from inkling.models.accuracy import Accuracy
 from inkling.models.model import Model
 from inkling.network.architecture import check_ensemble, plan
 from inkling.network.network import Network
+from inkling.network.stage import count_parameters
 from inkling.settings import Settings
 
 VERSION = 2
@@ -67,7 +68,7 @@ def from_bytes(data: bytes, own_layers: blueprints.OwnLayers = ()) -> Model:
             for number, entry in enumerate(description["networks"])
         ]
         planned = [plan(layers, side) for layers in layer_lists]
-        check_ensemble([sum(stage.parameters for stage in stages) for stages in planned])
+        check_ensemble(list(map(count_parameters, planned)))
         if any(stages[-1].output != (len(classes),) for stages in planned):
             raise ValueError("the last layer doesn't fit the classes")
         networks = tuple(Network(layers, (side, side, 1)) for layers in layer_lists)

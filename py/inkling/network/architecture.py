@@ -8,7 +8,7 @@ from inkling.errors import InklingError
 from inkling.network import layers as built_in
 from inkling.network.layer import Layer
 from inkling.network.layers import Activation, Dense
-from inkling.network.stage import Stage, follow
+from inkling.network.stage import Stage, count_parameters, follow
 
 MOST_LAYERS = 32
 MOST_PARAMETERS = 5_000_000
@@ -104,7 +104,7 @@ def classifier(hidden: Sequence[Layer], activation: Layer, classes: int) -> list
 def plan(layers: Sequence[Layer], side: int, batch: int = 1, training: bool = False) -> list[Stage]:
     """Follow an image through the layers, or say why it can't go. Nothing is allocated."""
     stages = follow(layers, (side, side, 1))
-    parameters = sum(stage.parameters for stage in stages)
+    parameters = count_parameters(stages)
     if parameters > MOST_PARAMETERS:
         largest = max(stages, key=lambda stage: stage.parameters)
         raise InklingError(

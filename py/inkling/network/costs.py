@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from inkling.network.architecture import training_flops
-from inkling.network.stage import Stage
+from inkling.network.stage import Stage, count_parameters
 
 FLOPS_PER_SECOND = {True: 33e9, False: 2e9}  # with the kernels, and without
 SECONDS_PER_PIXEL = 8e-9  # gathering, warping and scaling the input
@@ -16,15 +16,11 @@ SECONDS_PER_EXCHANGED_PARAMETER = 12e-9
 
 def seconds_per_sample(stages: Sequence[Stage], batch: int, kernels: bool = True) -> float:
     per_step = (
-        len(stages) * SECONDS_PER_LAYER + _parameters(stages) * SECONDS_PER_PARAMETER[kernels]
+        len(stages) * SECONDS_PER_LAYER + count_parameters(stages) * SECONDS_PER_PARAMETER[kernels]
     )
     per_pixel = math.prod(stages[0].input) * SECONDS_PER_PIXEL
     return training_flops(stages) / FLOPS_PER_SECOND[kernels] + per_pixel + per_step / batch
 
 
 def exchange_seconds(stages: Sequence[Stage]) -> float:
-    return SECONDS_PER_EXCHANGE + _parameters(stages) * SECONDS_PER_EXCHANGED_PARAMETER
-
-
-def _parameters(stages: Sequence[Stage]) -> int:
-    return sum(stage.parameters for stage in stages)
+    return SECONDS_PER_EXCHANGE + count_parameters(stages) * SECONDS_PER_EXCHANGED_PARAMETER

@@ -122,12 +122,16 @@ def follow(layers: Sequence[Layer], shape: Shape) -> list[Stage]:
     return stages
 
 
+def count_parameters(stages: Sequence[Stage]) -> int:
+    return sum(stage.parameters for stage in stages)
+
+
 def allocate(stages: Sequence[Stage], dtype: Any = np.float32) -> tuple[Floats, Floats, Floats]:
     """Make all the values, the parameters among them, and their gradients. Layers get views."""
     parameters = [(stage, *entry) for stage in stages for entry in stage.parameter_shapes.items()]
     statistics = [(stage, *entry) for stage in stages for entry in stage.statistic_shapes.items()]
     values = zeros((sum(math.prod(shape) for *_, shape in parameters + statistics),), dtype)
-    gradients = zeros((sum(stage.parameters for stage in stages),), dtype)
+    gradients = zeros((count_parameters(stages),), dtype)
     start = 0
     for stage, name, shape in parameters + statistics:
         share = slice(start, start + math.prod(shape))

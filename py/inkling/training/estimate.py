@@ -11,6 +11,7 @@ from inkling.network.architecture import check_ensemble, plan
 from inkling.network.costs import exchange_seconds, seconds_per_sample
 from inkling.network.network import Network
 from inkling.network.portable import Portable
+from inkling.network.stage import count_parameters
 from inkling.settings import Settings, resolve
 from inkling.steps import Steps
 from inkling.training.pace import pace_for
@@ -31,7 +32,7 @@ class Estimate(NamedTuple):
 def estimate(settings: Settings, side: int, classes: int, rows: int) -> Estimate:
     """It leaves out generated rows, which only a fixed number of epochs has on top."""
     stages = plan(settings.fitted(side).blueprint(classes), side, settings.batch, training=True)
-    parameters = [sum(stage.parameters for stage in stages)] * settings.networks
+    parameters = [count_parameters(stages)] * settings.networks
     check_ensemble(parameters)
     samples = settings.samples(min(round(rows * (1 - settings.validation)), settings.rows or rows))
     replicas, steps, _ = pace_for([stages] * settings.networks, settings, samples)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from inkling.errors import InklingError
 from inkling.network.architecture import MOST_IN_TRAINING
 from inkling.network.costs import exchange_seconds, seconds_per_sample
-from inkling.network.stage import Stage
+from inkling.network.stage import Stage, count_parameters
 from inkling.settings import PRESETS, Settings
 
 # All seconds here are those of `costs.py`, which reads no clock.
@@ -27,7 +27,7 @@ class Pace(NamedTuple):
 
 def pace_for(networks: Sequence[Sequence[Stage]], settings: Settings, samples: int) -> Pace:
     """`samples` is what each network is to train on."""
-    parameters = sum(stage.parameters for stages in networks for stage in stages)
+    parameters = sum(map(count_parameters, networks))
     sample_seconds = sum(seconds_per_sample(stages, settings.batch) for stages in networks)
     step_seconds = settings.batch * sample_seconds
     exchange = sum(map(exchange_seconds, networks))

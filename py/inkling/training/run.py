@@ -15,6 +15,7 @@ from inkling.models.voting import CLEAR_LEAD, vote_on_rows
 from inkling.network.architecture import check_ensemble, plan
 from inkling.network.losses import target_table
 from inkling.network.network import Network
+from inkling.network.stage import count_parameters
 from inkling.settings import Settings
 from inkling.steps import Result, Steps, stretch
 from inkling.training.calibration import USUAL_TEMPERATURES, fit_temperature
@@ -225,7 +226,7 @@ def _first_networks(dataset: Dataset, settings: Settings, start: Model | None) -
     else:
         blueprints = [settings.blueprint(len(dataset.classes))] * settings.networks
     planned = [plan(layers, side, settings.batch, training=True) for layers in blueprints]
-    check_ensemble([sum(stage.parameters for stage in stages) for stages in planned])
+    check_ensemble(list(map(count_parameters, planned)))
     networks = [Network(layers, (side, side, 1), kernels) for layers in blueprints]
     for number, network in enumerate(networks):
         if start:
