@@ -1,6 +1,5 @@
 """Stock Firefox and WebKit, through Selenium. Playwright drives only its own patched builds."""
 
-import json
 import os
 import subprocess
 from collections.abc import Iterator, Sequence
@@ -17,7 +16,7 @@ from selenium.webdriver.remote.webelement import WebElement
 from selenium.webdriver.support.wait import WebDriverWait
 
 from tooling import browsers
-from tooling.visit import Stroke, in_state
+from tooling.visit import Stroke, Visitor
 
 TIMEOUT_SECONDS = 120
 WIDTH, HEIGHT = 1440, 1000
@@ -59,7 +58,7 @@ def _virtual_screen() -> Iterator[str]:
             screen.terminate()
 
 
-class DrivenVisit:
+class DrivenVisit(Visitor):
     """`tooling.visit.Visit`, for a browser that Selenium drives."""
 
     def __init__(self, driver: WebDriver, url: str) -> None:
@@ -80,23 +79,18 @@ class DrivenVisit:
         self.wait_for("app", "ready", "true")
         return self
 
-    def wait_for(self, test_id: str, attribute: str, *values: str) -> str | None:
-        return self.find(in_state(test_id, attribute, values)).get_dom_attribute(
-            f"data-{attribute}"
-        )
+    def wait_until_there(self, selector: str) -> None:
+        self.find(selector)
+
+    def data(self, test_id: str, attribute: str) -> str | None:
+        return self[test_id].get_dom_attribute(f"data-{attribute}")
+
+    def error_text(self) -> str:
+        return self["error"].text
 
     def load(self, file: Path) -> Any:
         self["train-file"].send_keys(str(file))
         return self.outcome("dataset", "summary", "ready")
-
-    def train(self) -> Any:
-        self["train"].click()
-        return self.outcome("run", "result", "done")
-
-    def outcome(self, test_id: str, attribute: str, state: str) -> Any:
-        if self.wait_for(test_id, "state", state, "failed") == "failed":
-            raise AssertionError(f"The {test_id} failed: {self['error'].text}")
-        return json.loads(self[test_id].get_dom_attribute(f"data-{attribute}") or "null")
 
     def draw(self, strokes: Sequence[Stroke]) -> str | None:
         pad, mouse = self["pad"], ActionChains(self.driver, duration=0)
@@ -110,5 +104,4 @@ class DrivenVisit:
                 mouse.move_to_element_with_offset(pad, *point)
             mouse.release()
         mouse.perform()
-        self.wait_for("prediction", "state", "sure", "unsure")
-        return self["prediction"].get_dom_attribute("data-label")
+        return self.answer()

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from page_helpers import BRIEF, choose, shared_visit
 from playwright.sync_api import expect
 
 from tooling import harness
@@ -54,6 +55,20 @@ def page(context):
 def visit(page, host):
     """A visitor who has not opened the page yet."""
     return Visit(page, host.url)
+
+
+@pytest.fixture(scope="module")
+def shared(browser, module_host):
+    with shared_visit(browser, module_host) as visit:
+        yield visit
+
+
+@pytest.fixture
+def trained(shared, csvs):
+    choose(shared, **BRIEF)
+    shared.load(csvs.train)
+    shared.train()
+    return shared
 
 
 @pytest.fixture(scope="module", params=harness.KERNELS)

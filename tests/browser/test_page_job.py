@@ -15,7 +15,6 @@ from page_helpers import (
     expect_state,
     model_bytes,
     result,
-    shared_visit,
     undo_deleting,
     wait_for_samples,
     write_csv,
@@ -31,20 +30,6 @@ CONTRACT = [
     *("pad", "clear", "prediction", "test-file", "download-predictions"),
     *("download-model", "download-onnx", "model-file"),
 ]
-
-
-@pytest.fixture(scope="module")
-def shared(browser, module_host):
-    with shared_visit(browser, module_host) as visit:
-        yield visit
-
-
-@pytest.fixture
-def trained(shared, csvs):
-    choose(shared, **BRIEF)
-    shared.load(csvs.train)
-    shared.train()
-    return shared
 
 
 def test_from_a_first_visit_to_a_digit_and_a_submission(visit, host, csvs, digits):

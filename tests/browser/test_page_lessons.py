@@ -15,7 +15,6 @@ from page_helpers import (
     model_names,
     reload,
     same_weights,
-    shared_visit,
     start_and_stop,
     teach,
     undo_deleting,
@@ -24,12 +23,6 @@ from playwright.sync_api import expect
 
 from inkling.models import modelfile
 from tooling.visit import SEVEN
-
-
-@pytest.fixture(scope="module")
-def shared(browser, module_host, csvs):
-    with shared_visit(browser, module_host) as visit:
-        yield visit
 
 
 @pytest.fixture

@@ -14,7 +14,6 @@ from page_helpers import (
     model_names,
     reload,
     result,
-    shared_visit,
     start_and_stop,
     undo_deleting,
     wait_for_samples,
@@ -25,20 +24,6 @@ from stored_records import eventually, records
 
 from inkling.models import modelfile
 from inkling.settings import resolve
-
-
-@pytest.fixture(scope="module")
-def shared(browser, module_host):
-    with shared_visit(browser, module_host) as visit:
-        yield visit
-
-
-@pytest.fixture
-def trained(shared, csvs):
-    choose(shared, **BRIEF)
-    shared.load(csvs.train)
-    shared.train()
-    return shared
 
 
 def last_number(visit):

@@ -1,17 +1,7 @@
 import { expect, test } from "vitest";
 import { applied, edit, merged, put, remove } from "../src/storage/changes";
 import type { RunRecord } from "../src/storage/records";
-
-const RUN: RunRecord = {
-  id: "run",
-  number: 1,
-  created: 0,
-  state: "running",
-  tab: "first",
-  overrides: {},
-  dataName: "train.csv",
-  seconds: 0,
-};
+import { RUN } from "./records";
 
 test("an edit keeps what another tab has changed meanwhile", () => {
   const shelve = edit("runs", "run", { shelved: true });

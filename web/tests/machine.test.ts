@@ -2,18 +2,12 @@ import { expect, test } from "vitest";
 import type { Pieces, Progress } from "../src/bridge/protocol";
 import { atRest, isUnderWay, next, shownState } from "../src/state/runs/machine";
 import type { Run, RunEvent } from "../src/state/runs/machine";
+import { RUN } from "./records";
 
 const BEGUN: Run = {
   phase: "training",
   record: {
-    id: "run",
-    number: 1,
-    created: 0,
-    state: "running",
-    tab: "first",
-    overrides: {},
-    dataName: "train.csv",
-    seconds: 0,
+    ...RUN,
     resume: { datasetId: "data", orientation: { dark_on_light: false, transposed: false } },
   },
 };
