@@ -154,6 +154,6 @@ def test_a_tab_of_version_1_is_waited_for_and_its_run_left_alone(visit, host, co
 
     # A later release, in its turn, is not kept waiting.
     visit.page.evaluate(
-        "new Promise((done) => (indexedDB.open('inkling', 3).onsuccess = () => done()))"
+        "new Promise((done) => (indexedDB.open('inkling', 99).onsuccess = () => done()))"
     )
     expect(visit.page.get_by_text("A newer Inkling")).to_be_visible()

@@ -1,1 +1,1 @@
-"""What the page asks of Python. web/src/bridge/protocol.ts gives the type of every request."""
+"""What the page asks of Python. web/src/bridge/protocol/ gives the type of every request."""

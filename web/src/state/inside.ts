@@ -39,7 +39,7 @@ export function watchInside(): void {
 
 async function redraw(image?: Uint8Array): Promise<void> {
   if (document.hidden && liveRun.peek()) return;
-  const pictures = await ask("drawing.inside", liveRun.peek(), image, chosenNetwork.peek());
+  const pictures = await ask("inside.pictures", liveRun.peek(), image, chosenNetwork.peek());
   restUntil = performance.now() + (1000 * pictures.seconds) / TRAINING_SHARE;
   inside.value = pictures;
 }

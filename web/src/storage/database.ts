@@ -8,7 +8,7 @@ export type Database = IDBPDatabase;
 type Transaction = IDBPTransaction<unknown, string[], "readwrite">;
 
 const NAME = "inkling";
-const VERSION = 2;
+const VERSION = 3;
 const FILES = "files";
 /** A large file goes a few pieces at a time, so that copying it never blocks the page. */
 const PIECE_BYTES = 1 << 21;
@@ -29,7 +29,7 @@ export function connect(events: ConnectionEvents): Promise<Database> {
     upgrade(database) {
       const missing = STORES.filter((store) => !database.objectStoreNames.contains(store));
       for (const store of missing) database.createObjectStore(store, { keyPath: "id" });
-      database.createObjectStore(FILES);
+      if (!database.objectStoreNames.contains(FILES)) database.createObjectStore(FILES);
     },
   });
 }

@@ -1,6 +1,9 @@
 // What the browser keeps. Every later release must open these records: add fields, but never
 // change or drop one. docs/page.md describes them.
-import type { ModelFacts, Orientation, Overrides, Pieces, Progress } from "../bridge/protocol";
+import type { Orientation, Pieces } from "../bridge/protocol";
+import type { ModelRecord, RunRecord, ScriptRecord } from "./training";
+
+export type * from "./training";
 
 /**
  * A record's file. Once stored, only its size is left here, and its bytes are in the store `files`.
@@ -8,47 +11,12 @@ import type { ModelFacts, Orientation, Overrides, Pieces, Progress } from "../br
  */
 export type StoredFile = Blob | Pieces | { size: number };
 
-export interface ModelRecord {
-  id: string;
-  name: string;
-  created: number;
-  origin: "starter" | "trained" | "imported";
-  /** The run that made it. In version 1 a run's model had the run's id instead. */
-  run?: string;
-  facts: ModelFacts;
-  file: StoredFile;
-}
-
 export interface DatasetRecord {
   id: string;
   name: string;
   rows: number;
   orientation: Orientation;
   file: StoredFile;
-}
-
-export interface RunRecord {
-  id: string;
-  number: number;
-  created: number;
-  /** "running" until its model is stored, so also after its tab was closed mid-run. */
-  state: "running" | "stopped" | "done" | "failed";
-  /** The tab that trained it last. No other writes its progress. */
-  tab?: string;
-  /** A later run has taken its place in the Train card. */
-  shelved?: boolean;
-  overrides: Overrides;
-  dataName: string;
-  orientation?: Orientation;
-  seconds: number;
-  progress?: Progress;
-  /** Present as long as the run can go on. Without a checkpoint it starts over. */
-  resume?: {
-    datasetId: string;
-    dataSummary?: string;
-    orientation: Orientation;
-    checkpoint?: StoredFile;
-  };
 }
 
 export interface DrawingRecord {
@@ -77,7 +45,7 @@ export interface TrashRecord {
   id: string;
   created: number;
   what: string;
-  store: "models" | "datasets" | "runs" | "drawings";
+  store: "models" | "datasets" | "runs" | "drawings" | "scripts";
   ids: string[];
 }
 
@@ -86,6 +54,7 @@ export interface Records {
   datasets: DatasetRecord;
   runs: RunRecord;
   drawings: DrawingRecord;
+  scripts: ScriptRecord;
   choices: ChoiceRecord;
   counters: CounterRecord;
   trash: TrashRecord;
@@ -96,6 +65,7 @@ export interface Editable {
   models: Pick<ModelRecord, "name">;
   datasets: Pick<DatasetRecord, "orientation">;
   runs: Pick<RunRecord, "number" | "state" | "tab" | "shelved" | "seconds" | "progress" | "resume">;
+  scripts: Pick<ScriptRecord, "name" | "source">;
 }
 
 export type StoreName = keyof Records;
@@ -106,6 +76,7 @@ export const STORES: StoreName[] = [
   "datasets",
   "runs",
   "drawings",
+  "scripts",
   "choices",
   "counters",
   "trash",

@@ -1,13 +1,11 @@
 import { useEffect } from "preact/hooks";
-import { readFiles } from "../state/data";
-import { readPicture } from "../state/drawing";
 import { cached } from "../state/offline";
 import { ready } from "../state/runtime";
 import { DataCard } from "./data/DataCard";
+import { catchStrayFiles } from "./data/strays";
 import { DrawCard } from "./draw/DrawCard";
 import { Header } from "./Header";
 import { Banners, ErrorToast, UndoToast } from "./Notices";
-import { isPicture } from "./parts/useDrop";
 import { PredictCard } from "./predict/PredictCard";
 import { TrainCard } from "./train/TrainCard";
 import { Workbench } from "./workbench/Workbench";
@@ -46,20 +44,4 @@ export function App() {
       </footer>
     </div>
   );
-}
-
-/** A file dropped beside the cards, or pasted, goes where it belongs and doesn't leave the page. */
-function catchStrayFiles(): void {
-  addEventListener("dragover", (event) => event.preventDefault());
-  addEventListener("drop", (event) => {
-    const files = [...(event.dataTransfer?.files ?? [])];
-    if (files.length === 0) return;
-    event.preventDefault();
-    if (isPicture(files[0])) void readPicture(files[0]);
-    else readFiles(files);
-  });
-  addEventListener("paste", (event) => {
-    const file = [...(event.clipboardData?.files ?? [])].find(isPicture);
-    if (file) void readPicture(file);
-  });
 }
