@@ -45,6 +45,7 @@ interface FileButtonProps {
   look?: string;
   multiple?: boolean;
   accept?: string;
+  capture?: "environment";
   onFiles: (files: File[]) => void;
   children: ComponentChildren;
 }
