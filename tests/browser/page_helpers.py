@@ -8,6 +8,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from inkling.models import modelfile
+from tooling.paths import WEB
 from tooling.visit import Visit
 
 BRIEF = {"layers": "dense32", "epochs": 2, "augment": 0, "pen": 0, "validation": 0.05}
@@ -62,8 +63,31 @@ def card(visit, title):
     return visit.page.get_by_role("region", name=title, exact=True)
 
 
+def open_tab(visit, title):
+    """Returns its panel."""
+    tab = visit.page.get_by_role("tab", name=title)
+    if tab.get_attribute("aria-selected") == "false":
+        tab.click()
+    return visit.page.get_by_role("tabpanel", name=title)
+
+
+def library(visit):
+    """With all its rows shown."""
+    panel = open_tab(visit, "Library")
+    while (more := panel.get_by_role("button", name="Show older ones")).count():
+        more.click()
+    return panel
+
+
+def open_settings(visit):
+    button = card(visit, "Train").get_by_role("button", name="Settings")
+    if button.get_attribute("aria-expanded") == "false":
+        button.click()
+    return card(visit, "Settings")
+
+
 def delete(visit, what):
-    visit.page.get_by_role("button", name=f"Delete {what}").last.click()
+    library(visit).get_by_role("button", name=f"Delete {what}").last.click()
 
 
 def undo_deleting(visit):
@@ -72,12 +96,12 @@ def undo_deleting(visit):
 
 def model_names(visit):
     """The newest first."""
-    fields = card(visit, "Models").get_by_role("textbox")
+    fields = library(visit).get_by_role("textbox")
     return fields.evaluate_all("fields => fields.map((field) => field.value)")
 
 
 def rename(visit, old, new):
-    card(visit, "Models").get_by_label(f"Rename {old}").fill(new)
+    library(visit).get_by_label(f"Rename {old}").fill(new)
     visit.page.keyboard.press("Enter")
 
 
@@ -113,6 +137,16 @@ def model_bytes(visit):
 def same_weights(*files):
     first, second = (modelfile.from_bytes(file).network.state() for file in files)
     return all(np.array_equal(first[name], second[name]) for name in first)
+
+
+def violations(page, within="html"):
+    """What axe finds."""
+    page.evaluate((WEB / "node_modules/axe-core/axe.min.js").read_text("utf-8"))
+    found = page.evaluate(
+        "where => axe.run(where, { resultTypes: ['violations'] }).then(run => run.violations)",
+        within,
+    )
+    return [(rule["id"], node["html"]) for rule in found for node in rule["nodes"]]
 
 
 def downloaded(visit, button):

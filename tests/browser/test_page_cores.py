@@ -8,6 +8,7 @@ from page_helpers import (
     card,
     choose,
     expect_state,
+    library,
     model_bytes,
     reload,
     result,
@@ -95,20 +96,11 @@ def test_a_run_on_two_cores_stops_and_resumes_after_a_reload(shared, on_one_core
     assert model_bytes(shared) == on_one_core
 
 
-def test_an_ensemble_answers_the_pad_shows_each_network_and_exports(shared, digits):
+def test_an_ensemble_answers_the_pad_and_exports(shared, digits):
     choose(shared, **BRIEF, networks=3)
     assert shared.train()["samples"] == 3 * 2 * 1900
-    expect(card(shared, "Models")).to_contain_text("3 networks of dense32")
+    expect(library(shared)).to_contain_text("3 networks of dense32")
     assert shared.draw(SEVEN).isdigit()
-    inside = card(shared, "Inside the network")
-    inside.scroll_into_view_if_needed()
-    expect(inside).to_contain_text("3 networks vote")
-    tile = inside.get_by_label("The first layer's weights").locator("canvas").first
-    first = tile.evaluate("tile => tile.toDataURL()")
-    inside.get_by_role("radio", name="3").check()
-    shared.page.wait_for_function(
-        "([tile, first]) => tile.toDataURL() !== first", arg=[tile.element_handle(), first]
-    )
     images, exported = digits.images[-50:], shared.download("download-onnx").read_bytes()
     pixels = {"pixels": images[:, None].astype(np.float32)}
     (found,) = onnxruntime.InferenceSession(exported).run(None, pixels)
@@ -120,12 +112,13 @@ def test_stored_models_are_combined(shared):
     for seed in (1, 2):
         choose(shared, **BRIEF, seed=seed)
         shared.train()
-    models = card(shared, "Models")
+    models = library(shared)
     models.get_by_text("Combine models").click()
+    choices = models.get_by_label("Models to combine").get_by_role("checkbox")
     button = models.get_by_role("button", name="Combine")
     for place in (0, 1):
         expect(button).to_be_disabled()
-        models.get_by_role("checkbox").nth(place).check()
+        choices.nth(place).check()
     button.click()
     expect(models).to_contain_text("2 networks of dense32")
     expect(card(shared, "Draw")).to_contain_text(" + Run")

@@ -142,7 +142,7 @@ def test_the_form_and_the_address_hold_the_same_settings(shared):
     page = shared.page
     choose(shared, preset="classic", seed=-1)
     expect(shared["error"]).to_contain_text("seed must be")
-    page.get_by_text("Settings 1 changed").click()
+    page.get_by_role("button", name="Settings 1 changed").click()
     expect(page.get_by_label("Batch size")).to_have_value("1")
     expect(page.get_by_label("Seed")).to_have_attribute("aria-invalid", "true")
 

@@ -11,6 +11,7 @@ from page_helpers import (
     delete,
     downloaded,
     expect_answer,
+    library,
     model_bytes,
     model_names,
     reload,
@@ -39,7 +40,7 @@ def seven(shared):
 
 
 def drawings(visit):
-    return visit.page.get_by_role("list", name="Your drawings").get_by_role("listitem")
+    return library(visit).get_by_role("list", name="Your drawings").get_by_role("listitem")
 
 
 def expect_remembered(visit, remembered=True):
@@ -123,7 +124,7 @@ def test_a_lesson_between_stop_and_resume_holds(seven, csvs):
 
 
 def test_a_runs_link_leaves_out_later_drawings_and_says_what_it_lacks(seven, csvs):
-    runs, train = card(seven, "Past runs"), card(seven, "Train")
+    runs, train = library(seven), card(seven, "Train")
     invert = card(seven, "Data").get_by_role("button", name="Invert")
     seven.load(csvs.train)
     seven.train()

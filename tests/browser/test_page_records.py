@@ -10,8 +10,11 @@ from page_helpers import (
     choose,
     delete,
     expect_state,
+    library,
     model_bytes,
     model_names,
+    open_settings,
+    open_tab,
     reload,
     result,
     start_and_stop,
@@ -31,7 +34,7 @@ def last_number(visit):
 
 
 def empty_the_trash(visit):
-    kept = card(visit, "Kept in this browser")
+    kept = library(visit)
     kept.get_by_text("Trash").first.click()
     kept.get_by_role("button", name="Empty the trash").click()
     eventually(visit, lambda: records(visit, "trash") == [], "the trash was emptied")
@@ -40,26 +43,28 @@ def empty_the_trash(visit):
 def test_a_double_click_on_a_bin_deletes_once_and_can_be_undone(trained):
     trained.train()
     names, active = model_names(trained), model_bytes(trained)
-    card(trained, "Models").get_by_role("button", name="Delete the model").first.dblclick()
+    library(trained).get_by_role("button", name="Delete Run").first.dblclick()
     assert model_names(trained) == names[1:]
+    expect_state(trained, "run", "idle")
     undo_deleting(trained)
     assert (model_names(trained), model_bytes(trained)) == (names, active)
+    expect_state(trained, "run", "done")
 
-    trained.page.get_by_role("button", name=re.compile(r"^Delete \d+ models")).dblclick()
+    trained.page.get_by_role("button", name="Delete all").dblclick()
     assert model_names(trained) == []
     eventually(trained, lambda: records(trained, "trash"), "the deletion was stored")
     reload(trained)
     expect(card(trained, "Draw")).to_contain_text("Answering: Starter model")
-    trained.page.get_by_text("Trash").first.click()
+    library(trained).get_by_text("Trash").first.click()
+    expect(library(trained).get_by_role("button", name="Undo deleting")).to_have_count(1)
     undo_deleting(trained)
     assert (model_names(trained), model_bytes(trained)) == (names, active)
 
 
 def test_a_number_is_never_reused_and_the_trash_gives_its_room_back(trained):
     number, files = last_number(trained), len(records(trained, "files"))
-    delete(trained, f"run {number}")
+    delete(trained, f"Run {number}")
     expect_state(trained, "run", "idle")
-    delete(trained, f"the model Run {number}")
     empty_the_trash(trained)
     assert len(records(trained, "files")) == files - 1
     trained.train()
@@ -70,7 +75,7 @@ def test_the_card_tells_the_truth_when_a_stopped_run_or_its_data_is_deleted(trai
     choose(trained, **ENDLESS)
     start_and_stop(trained)
     model_bytes(trained)
-    delete(trained, f"run {last_number(trained)}")
+    delete(trained, f"Run {last_number(trained)}")
     expect_state(trained, "run", "idle")
     undo_deleting(trained)
     expect(trained["resume"]).to_be_enabled()
@@ -113,7 +118,7 @@ def test_a_stopped_run_outlasts_the_next_ones(trained):
     choose(trained, **BRIEF)
     trained.train()
     expect(trained["resume"]).to_be_hidden()
-    card(trained, "Past runs").get_by_label(f"Resume run {number}").click()
+    library(trained).get_by_label(f"Resume run {number}").click()
     assert result(trained)["samples"] == samples
     wait_for_samples(trained, samples)
     trained["stop"].click()
@@ -124,7 +129,7 @@ def test_a_preset_gives_what_it_describes_and_an_edited_one_is_custom(trained, c
     train = card(trained, "Train")
     choose(trained, rows=100)
     expect(train.get_by_label("Quick")).to_be_checked()
-    card(trained, "Layers").get_by_role("button", name="Add Dropout").click()
+    open_settings(trained).get_by_role("button", name="Add Dropout").click()
     expect(train.get_by_label("Custom")).to_be_checked()
     edited = trained.page.url
     assert model_names(trained)[0].endswith("· custom")
@@ -141,9 +146,9 @@ def test_a_preset_gives_what_it_describes_and_an_edited_one_is_custom(trained, c
 def test_every_accuracy_comes_with_its_count_and_interval(trained, csvs):
     accuracy = modelfile.from_bytes(model_bytes(trained)).accuracy
     assert result(trained)["accuracy"] == accuracy
-    for title in ("Train", "Past runs", "Models", "Where it goes wrong"):
-        expect(card(trained, title)).to_contain_text(accuracy.text)
-        expect(card(trained, title)).to_contain_text(accuracy.detail)
+    for view, title in ((card, "Train"), (open_tab, "Library"), (open_tab, "Mistakes")):
+        expect(view(trained, title)).to_contain_text(accuracy.text)
+        expect(view(trained, title)).to_contain_text(accuracy.detail)
     trained["test-file"].set_input_files(csvs.holdout)
     expect(card(trained, "Predict")).to_contain_text("500 rows, 95% interval")
     card(trained, "Predict").get_by_label("Remove holdout.csv").click()
@@ -153,16 +158,15 @@ def test_without_validation_rows_nothing_is_measured_and_the_review_says_why(tra
     choose(trained, **BRIEF | {"validation": 0})
     assert trained.train()["accuracy"] is None
     expect(trained["run"]).to_contain_text("not measured")
-    for title in ("Past runs", "Models"):
-        expect(card(trained, title).get_by_role("listitem").first).to_contain_text("not measured")
-    expect(card(trained, "Where it goes wrong")).to_contain_text("trained on every row")
+    expect(library(trained).get_by_role("listitem").first).to_contain_text("not measured")
+    expect(open_tab(trained, "Mistakes")).to_contain_text("trained on every row")
     expect(trained["error"]).to_be_hidden()
 
 
 def test_data_that_does_not_suit_the_model_is_named_until_it_is_removed(trained, digits, tmp_path):
     small = write_csv(tmp_path / "small.csv", digits.labels[:300], digits.images[:300, ::2, ::2])
     trained.load(small)
-    expect(card(trained, "Where it goes wrong")).to_contain_text("14 × 14")
+    expect(open_tab(trained, "Mistakes")).to_contain_text("14 × 14")
     trained["test-file"].set_input_files(small)
     expect(trained["error"]).to_contain_text("14 × 14")
     card(trained, "Predict").get_by_label("Remove small.csv").click()
@@ -172,7 +176,7 @@ def test_data_that_does_not_suit_the_model_is_named_until_it_is_removed(trained,
 @pytest.mark.full
 def test_persistence_is_asked_for_with_the_first_model(visit, host):
     visit.page.add_init_script("navigator.storage.persist = async () => true")
-    kept = card(visit.open(), "Kept in this browser")
+    kept = library(visit.open())
     expect(kept).to_contain_text("has not promised")
     visit["model-file"].set_input_files(host.file("starter.npz"))
     expect(kept).to_contain_text("has promised")

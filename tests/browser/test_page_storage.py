@@ -10,6 +10,7 @@ from page_helpers import (
     choose,
     delete,
     expect_state,
+    library,
     model_bytes,
     model_names,
     reload,
@@ -65,9 +66,9 @@ def expect_all_of_version_1(visit):
     assert model_names(visit) == ["Run 2 · quick", "Taught"]
     expect(card(visit, "Draw")).to_contain_text("Answering: Taught")
     assert model_bytes(visit) == TAUGHT
-    expect(card(visit, "Past runs").get_by_role("listitem")).to_have_count(2)
-    expect(card(visit, "Past runs")).to_contain_text("90.0%")
-    expect(card(visit, "Kept in this browser")).to_contain_text("1 drawing")
+    expect(library(visit).get_by_role("link", name="Use the settings")).to_have_count(2)
+    expect(library(visit)).to_contain_text("90.0%")
+    expect(library(visit)).to_contain_text("1 drawing")
     expect_state(visit, "run", "stopped")
     expect(visit["error"]).to_be_hidden()
 
@@ -96,10 +97,10 @@ def test_version_1_opens_whole_after_an_interrupted_migration(visit, host, tmp_p
     delete(visit, "1 drawing")
     assert visit.draw(SEVEN) == "4", "the model has the lesson in its own file"
 
-    card(visit, "Models").get_by_label("Answer with Run 2").click()
+    library(visit).get_by_label("Answer with Run 2").click()
     assert model_bytes(visit) == STOPPED
     resume_to_the_end(visit)
-    delete(visit, "2 runs")
+    delete(visit, "all")
     choose(visit, **BRIEF)
     visit.train()
     assert model_names(visit)[0] == "Run 3 · custom"
@@ -118,7 +119,7 @@ def test_version_1_opens_whole_with_no_room_to_convert_it(visit, host, context):
     rename(visit, "Run 2 · quick", "Later")
     expect(visit.page.get_by_text("storage is full")).to_be_visible()
     devtools.send("Storage.overrideQuotaForOrigin", origin)
-    delete(visit, "run 1")
+    delete(visit, "1 drawing")
     visit.page.get_by_role("button", name="Empty the trash").first.click()
     expect(visit.page.get_by_text("storage is full")).to_be_hidden()
     assert blobs_left(visit) == 0
@@ -145,11 +146,11 @@ def test_a_tab_of_version_1_is_waited_for_and_its_run_left_alone(visit, host, co
     old.evaluate("database.close()")
     visit.wait_for("app", "ready", "true")
     expect(visit.page.get_by_text("An older Inkling is still open")).to_be_hidden()
-    expect(card(visit, "Past runs")).to_contain_text("training in another tab")
+    expect(library(visit)).to_contain_text("training in another tab")
     expect_state(visit, "run", "idle")
 
     old.close()
-    card(visit, "Past runs").get_by_label("Resume run 2").click()
+    library(visit).get_by_label("Resume run 2").click()
     assert visit.outcome("run", "result", "done")["samples"] == 7200
 
     # A later release, in its turn, is not kept waiting.

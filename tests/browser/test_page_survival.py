@@ -9,6 +9,7 @@ from page_helpers import (
     card,
     choose,
     expect_state,
+    library,
     model_bytes,
     reload,
     result,
@@ -59,7 +60,8 @@ def test_a_broken_run_ends_with_the_weights_of_an_unbroken_one(visit, csvs):
     assert visit.outcome("run", "result", "done")["samples"] == total
     assert same_weights(model_bytes(visit), unbroken)
     expect(visit["resume"]).to_be_hidden()
-    expect(card(visit, "Kept in this browser")).not_to_contain_text("train.csv")
+    library(visit)
+    expect(card(visit, "Also kept in this browser")).not_to_contain_text("train.csv")
 
 
 @pytest.mark.full
@@ -87,7 +89,7 @@ def test_a_worker_that_dies_or_runs_out_of_memory_is_restarted(visit, csvs):
     expect(visit["error"]).to_contain_text("ran out of memory")
     visit["resume"].click()
     wait_for_samples(visit)
-    expect(card(visit, "Models").get_by_label("Answer with Run")).to_have_count(2)
+    expect(library(visit).get_by_label("Answer with Run")).to_have_count(2)
 
 
 @pytest.mark.parametrize("refusal", REFUSALS)
@@ -138,7 +140,7 @@ def test_buttons_pressed_in_quick_random_order_leave_the_page_working(visit, csv
     assert same_weights(model_bytes(visit), kept)
     visit["clear"].click()
     assert visit.draw(SEVEN).isdigit()
-    card(visit, "Models").get_by_label("Answer with Run 1 ·").click()
+    library(visit).get_by_label("Answer with Run 1 ·").click()
     assert model_bytes(visit) == kept
     assert not thrown
 

@@ -11,6 +11,7 @@ from page_helpers import (
     delete,
     expect_answer,
     expect_state,
+    library,
     model_bytes,
     model_names,
     reload,
@@ -52,7 +53,7 @@ def test_a_second_tab_follows_the_first(visit, context, csvs):
     first["resume"].click()
     first.outcome("run", "result", "done")
     finished = model_bytes(first)
-    expect(card(second, "Past runs")).not_to_contain_text("another tab")
+    expect(library(second)).not_to_contain_text("another tab")
     assert model_bytes(second) == finished != early
     second.draw(SEVEN)
     teach(second, "3")
@@ -66,7 +67,7 @@ def test_a_second_tab_follows_the_first(visit, context, csvs):
     expect_answer(second, "4")
     first.page.get_by_role("button", name="Transpose").click()
     expect(second.page.get_by_role("button", name="Transpose", pressed=True)).to_be_visible()
-    delete(first, "the model Mine")
+    delete(first, "Mine")
     expect(card(second, "Draw")).to_contain_text("Answering: Starter model")
     undo_deleting(first)
     expect(card(second, "Draw")).to_contain_text("Answering: Mine")
@@ -75,7 +76,7 @@ def test_a_second_tab_follows_the_first(visit, context, csvs):
     second.page.evaluate("deaf = true")
     choose(first, **BRIEF)
     first.train()
-    delete(first, "the model Mine")
+    delete(first, "Mine")
     first.page.get_by_text("Trash").first.click()
     first.page.get_by_role("button", name="Empty the trash").click()
     teach(second, "5")
@@ -84,7 +85,7 @@ def test_a_second_tab_follows_the_first(visit, context, csvs):
     reload(first)
     assert model_names(first) == ["Run 3 · custom", "Run 2 · custom"]
     wake(second)
-    expect(card(second, "Models").get_by_label("Rename Run 2")).to_be_visible()
+    expect(library(second).get_by_label("Rename Run 2")).to_be_visible()
     assert model_names(second) == model_names(first)
 
 
@@ -105,7 +106,7 @@ def test_two_tabs_closed_mid_run_are_both_listed_and_the_chosen_model_stays(visi
 
     later = Visit(context.new_page(), visit.url)
     for _ in ("opened", "reloaded"):
-        runs = card(later.open(), "Past runs")
+        runs = library(later.open())
         expect(runs.get_by_text("stopped")).to_have_count(2)
         assert model_names(later) == [f"Run {number} · custom" for number in (3, 2, 1)]
         assert model_bytes(later) == chosen
@@ -120,22 +121,22 @@ def test_over_plain_http_a_second_tab_leaves_a_live_run_alone(context, page, hos
     context.add_init_script(DEAFNESS)
     first = Visit(page, host.insecure_url).open(**ENDLESS)
     assert page.evaluate("[isSecureContext, 'locks' in navigator]") == [False, False]
-    expect(card(first, "Models")).to_contain_text("choose Keep")
-    expect(card(first, "Kept in this browser")).to_contain_text("can't be asked to keep")
+    expect(card(first, "Model")).to_contain_text("choose Keep")
+    expect(library(first)).to_contain_text("can't be asked to keep")
     first.load(csvs.train)
     first["train"].click()
     wait_for_checkpoints(first)
 
     second = another_tab(first)
     expect_state(second, "run", "idle")
-    expect(card(second, "Past runs")).to_contain_text("training in another tab")
+    expect(library(second)).to_contain_text("training in another tab")
     assert model_names(second) == []
-    card(second, "Past runs").get_by_label("Copy a link").click()
+    library(second).get_by_label("Copy a link").click()
     expect(second.page.get_by_label("Copied")).to_be_visible()
 
     # A tab that doesn't answer can't be told from a closed one. The run then goes on in one only.
     page.evaluate("deaf = true")
-    card(second, "Past runs").get_by_label("Resume run 1").click()
+    library(second).get_by_label("Resume run 1").click()
     wait_for_samples(second, result(second)["samples"])
     wake(first)
     expect(first["error"]).to_contain_text("was resumed in another tab")

@@ -1,45 +1,64 @@
-// Pictures of the network's insides. They are drawn only while someone can see them.
-import { effect, signal } from "@preact/signals";
-import type { Inside } from "../bridge/protocol";
+// The diagram of the network, and the evidence. They are asked for only while they can be seen.
+import { computed, effect, signal, untracked } from "@preact/signals";
+import type { Diagram, Evidence, Unit } from "../bridge/protocol";
 import { ask } from "../bridge/python";
-import { reading } from "./drawing";
 import { wetGesture } from "./ink";
-import { answering, liveRun, liveMoment } from "./models";
-import { report } from "./notices";
+import { oneAtATime, type Outcome } from "./latest";
+import { answering, liveMoment, liveRun } from "./models";
+import { watchSteps } from "./stepping";
+import { chosenNetwork, image, subject, watchSubject } from "./subject";
 
-/** The pause lets an answer, or the next stroke, go first. */
-const PAUSE_MS = 120;
-/** During a run the pictures get at most this share of the time. */
+/** The pause lets the next stroke go before the evidence, which takes longer than an answer. */
+const PAUSE_MS = 150;
+/** Following a run's weights takes at most this share of the time. */
 const TRAINING_SHARE = 0.015;
-const FIRST_REST_MS = 1500;
 
-export const inside = signal<Inside>();
-export const insideInView = signal(false);
-/** Which digit of a number is shown. */
-export const chosenGlyph = signal(0);
-/** Which network of an ensemble. */
-export const chosenNetwork = signal(0);
+export const diagram = signal<Outcome<Diagram>>({});
+export const evidence = signal<Outcome<Evidence>>({});
+export const diagramInView = signal(false);
+export const evidenceInView = signal(false);
+/** Without one, the sum that is shown is the answer's. */
+export const chosenUnit = signal<Unit>();
 
-let restUntil = 0;
-
-export function watchInside(): void {
-  liveRun.subscribe(() => (restUntil = performance.now() + FIRST_REST_MS));
-  effect(() => {
-    if (!insideInView.value || !answering.value || wetGesture.value) return;
-    const glyphs = reading.value?.glyphs ?? [];
-    const image = (glyphs.at(chosenGlyph.value) ?? glyphs.at(0))?.image.pixels;
-    void [liveMoment.value, chosenNetwork.value];
-    const rest = liveRun.value ? restUntil - performance.now() : 0;
-    const timer = setTimeout(() => void redraw(image).catch(report), Math.max(PAUSE_MS, rest));
-    return () => {
-      clearTimeout(timer);
-    };
-  });
+/** What the pictures that are in view took to make. */
+function cost(): number {
+  const seconds = (shown: Outcome<{ seconds: number }>) => shown.reply?.seconds ?? 0;
+  return (
+    (diagramInView.peek() ? seconds(diagram.peek()) : 0) +
+    (evidenceInView.peek() ? seconds(evidence.peek()) : 0)
+  );
 }
 
-async function redraw(image?: Uint8Array): Promise<void> {
-  if (document.hidden && liveRun.peek()) return;
-  const pictures = await ask("inside.pictures", liveRun.peek(), image, chosenNetwork.peek());
-  restUntil = performance.now() + (1000 * pictures.seconds) / TRAINING_SHARE;
-  inside.value = pictures;
+export function watchInside(): void {
+  watchSubject();
+  watchSteps();
+  const askForDiagram = oneAtATime(
+    () => ask("inside.diagram", subject(), chosenUnit.peek()),
+    (outcome) => (diagram.value = outcome),
+  );
+  const askForEvidence = oneAtATime(
+    () => ask("inside.evidence", subject()),
+    (outcome) => (evidence.value = outcome),
+  );
+
+  // The diagram follows the pen, unless a run needs the time.
+  const waitsForPen = computed(() => Boolean(wetGesture.value && liveRun.value));
+  effect(() => {
+    void [image.value, chosenNetwork.value, chosenUnit.value];
+    if (diagramInView.value && answering.value && !waitsForPen.value) untracked(askForDiagram);
+  });
+  effect(() => {
+    void [image.value, chosenNetwork.value];
+    if (!evidenceInView.value || !answering.value || wetGesture.value) return;
+    const timer = setTimeout(askForEvidence, PAUSE_MS);
+    return () => clearTimeout(timer);
+  });
+  let followed = 0;
+  liveMoment.subscribe(() => {
+    const rested = performance.now() - followed >= (1000 * cost()) / TRAINING_SHARE;
+    if (document.hidden || wetGesture.peek() || !rested) return;
+    followed = performance.now();
+    if (diagramInView.peek()) askForDiagram();
+    if (evidenceInView.peek()) askForEvidence();
+  });
 }

@@ -1,10 +1,11 @@
-import { CircleAlert, CircleCheck, Moon, Sun } from "lucide-preact";
+import { BookOpen, CircleAlert, CircleCheck, Moon, Sun, Wrench } from "lucide-preact";
 import { cached } from "../state/offline";
 import { runtime } from "../state/runtime";
 import { retry } from "../state/startup";
 import { switchTheme, theme } from "../state/theme";
 import { IconButton } from "./parts/buttons";
 import { ProgressBar } from "./parts/ProgressBar";
+import { goToWorkbench } from "./workbench/Workbench";
 
 export function Header() {
   const dark = theme.value === "dark";
@@ -16,6 +17,12 @@ export function Header() {
       <div class="status" role="status">
         <Status />
       </div>
+      <button class="link" onClick={() => goToWorkbench()}>
+        <Wrench /> <span>Workbench</span>
+      </button>
+      <a class="link" href="manual/index.html" target="_blank">
+        <BookOpen /> <span>Manual</span>
+      </a>
       <IconButton
         icon={dark ? Sun : Moon}
         label={`Switch to the ${dark ? "light" : "dark"} theme`}
@@ -30,7 +37,7 @@ function Status() {
   if (now.state === "starting") {
     return (
       <>
-        Starting Python
+        <span class="wordy">Starting Python</span>
         <ProgressBar label="Starting Python" share={now.share} />
       </>
     );
@@ -47,7 +54,8 @@ function Status() {
   }
   return (
     <>
-      <CircleCheck class="good" /> {cached.value ? "Ready, and works offline" : "Ready"}
+      <CircleCheck class="good" />{" "}
+      <span>Ready{cached.value && <span class="wordy">, and works offline</span>}</span>
     </>
   );
 }

@@ -5,7 +5,7 @@ import { running } from "../state/runs/current";
 import { dismissDeleted, justDeleted, trash } from "../state/trash";
 import { storageTrouble, type Trouble } from "../storage/store";
 import { IconButton } from "./parts/buttons";
-import { EmptyTrashButton, UndoButton } from "./workbench/Trash";
+import { EmptyTrashButton, UndoButton } from "./workbench/library/Trash";
 
 const NOT_KEPT =
   "so nothing is being kept. Training still works: download your model before you close this tab.";

@@ -1,139 +1,80 @@
-import "./locale";
-import { signal } from "@preact/signals";
-import { useLayoutEffect, useRef } from "preact/hooks";
-import uPlot from "uplot";
-import { compact } from "./format";
-import { palette } from "./palette";
+import { Maximize2 } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { brief, type Axis } from "./axes";
+import { IconButton } from "./buttons";
+import { Dialog } from "./Dialog";
+import { percent } from "./format";
+import { DASH, look, type Line } from "./lines";
+import { Plot } from "./Plot";
 
-/** Lines differ in their dashes as well as their colours. */
-const DASHES = [[], [6, 4], [2, 3], [10, 3, 2, 3], [12, 5], [4, 2]];
+export type { Line };
 
-/** The page's type grows with the window, and the axes' type follows it. */
-const rem = signal(16);
-new ResizeObserver(() => {
-  rem.value = Math.round(parseFloat(getComputedStyle(document.documentElement).fontSize));
-}).observe(document.documentElement);
-
-export interface Line {
-  label: string;
-  /** Which of the colours and dashes it has. */
-  style: number;
-  x: number[];
-  y: number[];
-}
+const Y_LABELS = { linear: "Loss", log: "Loss, log scale", share: "Accuracy" };
 
 interface Props {
   title: string;
   lines: Line[];
-  /** The number of samples at the right edge. */
-  end: number;
-  shares?: boolean;
+  /** The least that the x axis reaches, such as the samples of a run that is under way. */
+  end?: number;
+  axis?: Axis;
+  xLabel?: string;
+  yLabel?: string;
 }
 
-export function Chart({ title, lines, end, shares = false }: Props) {
-  const frame = useRef<HTMLDivElement>(null);
-  const plot = useRef<uPlot>(undefined);
-  const colours = palette.value;
-
-  useLayoutEffect(() => {
-    const element = frame.current;
-    if (!element) return;
-    const measure = () => ({ width: element.clientWidth, height: element.clientHeight });
-    const made = new uPlot({ ...measure(), ...options(lines, shares) }, join(lines, end), element);
-    const observer = new ResizeObserver(() => made.setSize(measure()));
-    observer.observe(element);
-    plot.current = made;
-    return () => {
-      observer.disconnect();
-      made.destroy();
-    };
-  }, [colours, rem.value, shares, lines.map((line) => line.style).join()]);
-
-  const points = lines.map((line) => `${line.label}:${line.x.length}:${line.y.at(-1)}`).join();
-  useLayoutEffect(() => plot.current?.setData(join(lines, end)), [points, end]);
-
+export function Chart(props: Props) {
+  const { title, lines, end = 1, axis = "linear", xLabel = "Samples trained" } = props;
+  const [enlarged, setEnlarged] = useState(false);
+  const last = ({ y }: Line) => {
+    const value = y.at(-1);
+    return value === undefined ? "–" : axis === "share" ? percent(value) : brief(value);
+  };
+  const endings = lines.map((line) => ` ${line.label} ends at ${last(line)}.`).join("");
+  const plot = {
+    ...{ lines, end, axis, xLabel, yLabel: props.yLabel ?? Y_LABELS[axis] },
+    description: `${title} against ${xLabel.toLowerCase()}.${endings}`,
+  };
   return (
     <figure class="chart">
       <figcaption>
         <b>{title}</b>
-        {lines.map(({ label, style }) => (
-          <span key={label}>
-            <Swatch style={style} /> {label}
-          </span>
-        ))}
+        <Legend lines={lines} />
+        <IconButton
+          icon={Maximize2}
+          label={`Enlarge the chart ${title}`}
+          onClick={() => setEnlarged(true)}
+        />
       </figcaption>
-      <div ref={frame} class="plot" role="img" aria-label={`${title} against samples trained`} />
+      <Plot {...plot} />
+      {enlarged && (
+        <Dialog full title={title} onClose={() => setEnlarged(false)}>
+          <Legend lines={lines} value={last} />
+          <Plot {...plot} />
+        </Dialog>
+      )}
     </figure>
   );
 }
 
-export function Swatch({ style }: { style: number }) {
-  const { stroke, dash } = look(style);
+function Legend({ lines, value }: { lines: Line[]; value?: (line: Line) => string }) {
   return (
-    <svg class="swatch" viewBox="0 0 22 6" aria-hidden="true">
-      <path d="M0 3h22" stroke={stroke} stroke-width="2" stroke-dasharray={dash.join(" ")} />
-    </svg>
+    <div class={lines.length > 2 ? "legend long" : "legend"}>
+      {lines.map((line, index) => (
+        <span key={index} title={line.label}>
+          <Swatch style={line.style} dashed={line.dashed} />
+          <span class="clip">{line.label}</span>
+          {value && <b>{value(line)}</b>}
+        </span>
+      ))}
+    </div>
   );
 }
 
-function look(style: number) {
-  const { series } = palette.value;
-  return { stroke: series[style % series.length], dash: DASHES[style % DASHES.length] };
-}
-
-/** One table for all the lines. A table of no line at all stretches the axis from 0 to `end`. */
-function join(lines: Line[], end: number): uPlot.AlignedData {
-  return uPlot.join([[[0, end]], ...lines.map(({ x, y }): uPlot.AlignedData => [x, y])]);
-}
-
-function options(lines: Line[], shares: boolean) {
-  const { muted, grid } = palette.value;
-  const em = rem.value;
-  const axis = {
-    stroke: muted,
-    font: `${Math.round(0.72 * em)}px Inter, system-ui, sans-serif`,
-    ticks: { show: false },
-    gap: 4,
-  };
-  const percent = (share: number) => `${Number((100 * share).toFixed(1))}%`;
-  return {
-    legend: { show: false },
-    cursor: { show: false },
-    padding: [0.5 * em, 0.9 * em, 0, 0],
-    scales: {
-      x: { time: false },
-      y: {
-        range: (_, low, high) =>
-          shares ? [Math.min(0.98, (low ?? 0) - 0.002), 1] : [0, 1.05 * (high || 1)],
-      },
-    },
-    axes: [
-      {
-        ...axis,
-        size: 1.4 * em,
-        space: 4.5 * em,
-        grid: { show: false },
-        values: labels(compact),
-      },
-      {
-        ...axis,
-        size: 2.8 * em,
-        space: 1.5 * em,
-        grid: { stroke: grid, width: 1 },
-        values: labels(shares ? percent : compact),
-      },
-    ],
-    series: [
-      {},
-      ...lines.map(({ style }) => {
-        const { stroke, dash } = look(style);
-        const scaled = dash.map((length) => length * devicePixelRatio);
-        return { stroke, dash: scaled, width: 2, spanGaps: true, points: { show: false } };
-      }),
-    ],
-  } satisfies Partial<uPlot.Options>;
-}
-
-function labels(format: (value: number) => string) {
-  return (_: uPlot, values: number[]) => values.map(format);
+export function Swatch({ style, dashed }: Pick<Line, "style" | "dashed">) {
+  const { colour, marker } = look(style);
+  return (
+    <svg class="swatch" viewBox="-12 -5 24 10" aria-hidden="true" stroke={colour}>
+      <path d="M-12 0h24" stroke-width="2" stroke-dasharray={dashed ? DASH.join(" ") : "none"} />
+      <path d={marker} fill={dashed ? "var(--card)" : colour} stroke-width={dashed ? 1.2 : 0} />
+    </svg>
+  );
 }

@@ -5,6 +5,8 @@ import { theme } from "../../state/theme";
 const PALETTES = {
   light: {
     ink: "#1c1a3a",
+    card: "#ffffff",
+    well: "#f0eee8",
     muted: "#625f6e",
     grid: "#eceae4",
     accent: "#4338ca",
@@ -13,6 +15,8 @@ const PALETTES = {
   },
   dark: {
     ink: "#eef0ff",
+    card: "#1a1d27",
+    well: "#262a38",
     muted: "#a2a6b8",
     grid: "#272b38",
     accent: "#a5b0ff",

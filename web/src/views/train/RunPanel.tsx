@@ -3,12 +3,14 @@ import { runState, shownRun } from "../../state/runs/current";
 import type { RunRecord } from "../../storage/records";
 import { Notes } from "../data/HowRead";
 import { inWords } from "../parts/Accuracy";
+import { lossAxis } from "../parts/axes";
 import { Empty } from "../parts/Card";
 import { Chart } from "../parts/Chart";
 import { count, duration, roughly } from "../parts/format";
 import { ProgressBar } from "../parts/ProgressBar";
 
 const STATE_WORDS = { running: "Training", stopped: "Stopped", done: "Done", failed: "Failed" };
+const LIST = new Intl.ListFormat("en-GB");
 const BEFORE_THE_START = {
   curves: { samples: [], loss: [], validation_loss: [], accuracy: [] },
   total_samples: 1000,
@@ -39,6 +41,7 @@ export function RunPanel() {
         <>
           <Figures run={run} state={state} />
           <Curves {...(run.progress ?? BEFORE_THE_START)} />
+          {run.progress && <Handicaps progress={run.progress} />}
         </>
       )}
     </div>
@@ -95,29 +98,39 @@ function Figures({ run, state }: { run: RunRecord; state: keyof typeof STATE_WOR
 }
 
 function Curves({ curves, total_samples }: Pick<Progress, "curves" | "total_samples">) {
-  const line = (label: string, style: number, y: number[]) => ({
-    label,
-    style,
-    x: curves.samples,
-    y,
-  });
-  const training = line("training", 1, curves.loss);
-  if (curves.samples.length > 0 && curves.accuracy.length === 0) {
-    return <Chart title="Loss" end={total_samples} lines={[training]} />;
-  }
+  const lines = (training: number[] = [], validation: number[]) =>
+    [
+      { label: "training", style: 1, dashed: true, x: curves.samples, y: training },
+      { label: "validation", style: 0, x: curves.samples, y: validation },
+    ].filter(({ y }) => y.length > 0 || curves.samples.length === 0);
+  const losses = lines(curves.loss, curves.validation_loss);
+  const accuracies = lines(curves.training_accuracy, curves.accuracy);
   return (
     <>
-      <Chart
-        title="Loss"
-        end={total_samples}
-        lines={[training, line("validation", 0, curves.validation_loss)]}
-      />
-      <Chart
-        title="Accuracy"
-        end={total_samples}
-        shares
-        lines={[line("validation", 0, curves.accuracy)]}
-      />
+      <Chart title="Loss" end={total_samples} axis={lossAxis(losses)} lines={losses} />
+      {accuracies.length > 0 && (
+        <Chart title="Accuracy" end={total_samples} axis="share" lines={accuracies} />
+      )}
     </>
+  );
+}
+
+/** A textbook's training loss is the lower one, so the opposite needs a word. */
+function Handicaps({ progress: { settings, used_pen, curves } }: { progress: Progress }) {
+  const causes = [
+    (Number(settings.augment) > 0 || Number(settings.elastic) > 0) && "images are warped",
+    used_pen && "generated digits are mixed in",
+    /drop[1-9]/.test(settings.layers) && "dropout silences some neurons",
+  ].filter((cause) => cause !== false);
+  const smoothed = Number(settings.smoothing) > 0;
+  if (settings.validation === "0" || curves.samples.length === 0) return null;
+  if (causes.length === 0 && !smoothed) return null;
+  return (
+    <p class="muted handicaps">
+      {causes.length > 0
+        ? `Training loss can lie above validation loss, because in training alone ${LIST.format(causes)}.`
+        : "Training loss can lie above validation loss, because it is averaged while the network improves."}
+      {smoothed && " Label smoothing keeps both above zero."}
+    </p>
   );
 }

@@ -1,6 +1,5 @@
 import { computed } from "@preact/signals";
 import { Play, Square, StepForward } from "lucide-preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
 import { data, dataState } from "../../state/data";
 import { isCustom } from "../../state/link";
 import {
@@ -27,7 +26,7 @@ import { Card } from "../parts/Card";
 import { roughly } from "../parts/format";
 import { Joining } from "./Joining";
 import { RunPanel } from "./RunPanel";
-import { SettingsFold } from "./SettingsFold";
+import { SettingsButton } from "./SettingsCard";
 
 const CUSTOM = "custom";
 
@@ -43,7 +42,7 @@ export function TrainCard() {
       aside={data.value && cost && `about ${roughly(cost.seconds)}`}
     >
       <Presets />
-      <SettingsFold />
+      <SettingsButton />
       <Joining />
       <Controls />
       <AboutResume />
@@ -78,17 +77,8 @@ function Presets() {
 function Controls() {
   const busy = running.value;
   const resumable = stoppedRun.value !== undefined && canResume(stoppedRun.value);
-  const row = useRef<HTMLDivElement>(null);
-
-  // A button that is switched off would drop the keyboard's place, so its neighbour takes it.
-  const hadFocus = row.current?.contains(document.activeElement);
-  useLayoutEffect(() => {
-    const next = row.current?.querySelector<HTMLElement>("button:enabled");
-    if (hadFocus) next?.focus({ preventScroll: true });
-  }, [busy]);
-
   return (
-    <div ref={row} class="row controls">
+    <div class="row controls">
       <button
         class={data.value && !resumable ? "button large primary" : "button large"}
         data-testid="train"

@@ -1,30 +1,20 @@
 import { ArrowDown, ArrowUp, Plus, X } from "lucide-preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useRef } from "preact/hooks";
 import type { LayerKind, Plan, Stage } from "../../bridge/protocol";
 import { parse, spell, withNew, wordsOf } from "../../state/layers";
-import { form, overrides, plan, setSetting } from "../../state/settings";
+import { overrides, setSetting } from "../../state/settings";
 import { IconButton } from "../parts/buttons";
-import { Card } from "../parts/Card";
 import { count, roughly } from "../parts/format";
-
-export function LayersCard() {
-  const cost = plan.value?.cost;
-  const aside = cost && `${count(cost.parameters)} parameters · about ${roughly(cost.seconds)}`;
-  return (
-    <Card title="Layers" name="layers" aside={aside}>
-      {plan.value && form.value && <Editor plan={plan.value} kinds={form.value.layers} />}
-    </Card>
-  );
-}
+import { WholeNumber } from "../parts/WholeNumber";
 
 /** The rows come from the setting itself, so an edit never waits for Python, or its approval. */
-function Editor({ plan, kinds }: { plan: Plan; kinds: LayerKind[] }) {
-  const { stages, side, impossible, problems, defaults } = plan;
+export function LayerEditor({ plan, kinds }: { plan: Plan; kinds: LayerKind[] }) {
+  const { stages, side, impossible, problems, defaults, cost } = plan;
   const words = wordsOf(overrides.value.layers ?? defaults.layers);
   const problem = problems.layers ?? impossible;
 
   return (
-    <>
+    <section class="stack layer-editor" aria-label="Layer editor">
       <table class="layers">
         <thead>
           <tr>
@@ -50,7 +40,17 @@ function Editor({ plan, kinds }: { plan: Plan; kinds: LayerKind[] }) {
           </tr>
         </tbody>
       </table>
-      <div role="status">{problem && <p class="note">{problem}</p>}</div>
+      <div role="status">
+        {problem ? (
+          <p class="note">{problem}</p>
+        ) : (
+          cost && (
+            <p class="muted">
+              {count(cost.parameters)} parameters · about {roughly(cost.seconds)} to train
+            </p>
+          )
+        )}
+      </div>
       <div class="row">
         {kinds.map((kind) => (
           <button
@@ -63,7 +63,7 @@ function Editor({ plan, kinds }: { plan: Plan; kinds: LayerKind[] }) {
           </button>
         ))}
       </div>
-    </>
+    </section>
   );
 }
 
@@ -78,10 +78,17 @@ function Row({ words, index, kinds, stage }: RowProps) {
   const layer = parse(words[index], kinds);
   const title = layer?.kind.title ?? words[index];
   const name = `layer ${index + 1}, ${title}`;
-  const swap = (other: number) => write(words.with(index, words[other]).with(other, words[index]));
+  const row = useRef<HTMLTableRowElement>(null);
+  /** The focus goes with the layer, so that it can be moved again. */
+  const move = (by: -1 | 1) => {
+    const target = by < 0 ? row.current?.previousElementSibling : row.current?.nextElementSibling;
+    write(words.with(index, words[index + by]).with(index + by, words[index]));
+    const [up, down] = target?.querySelectorAll("button") ?? [];
+    (by < 0 ? [up, down] : [down, up]).find((button) => !button.disabled)?.focus();
+  };
 
   return (
-    <tr>
+    <tr ref={row}>
       <th scope="row">
         <div class="row">
           <span class="kind">{title}</span>
@@ -108,13 +115,13 @@ function Row({ words, index, kinds, stage }: RowProps) {
           icon={ArrowUp}
           label={`Move ${name} up`}
           disabled={index === 0}
-          onClick={() => swap(index - 1)}
+          onClick={() => move(-1)}
         />
         <IconButton
           icon={ArrowDown}
           label={`Move ${name} down`}
           disabled={index === words.length - 1}
-          onClick={() => swap(index + 1)}
+          onClick={() => move(1)}
         />
         <IconButton
           icon={X}
@@ -123,36 +130,6 @@ function Row({ words, index, kinds, stage }: RowProps) {
         />
       </td>
     </tr>
-  );
-}
-
-interface WholeNumberProps {
-  label: string;
-  range: { low: number; high: number };
-  value: number;
-  onValue: (value: number) => void;
-}
-
-/** Counts from each keystroke: on a touch screen, a tap on a button doesn't end the typing. */
-function WholeNumber({ label, range, value, onValue }: WholeNumberProps) {
-  const field = useRef<HTMLInputElement>(null);
-  const show = () => {
-    if (field.current && field.current.valueAsNumber !== value) field.current.value = `${value}`;
-  };
-  useLayoutEffect(show, [value]);
-  return (
-    <input
-      ref={field}
-      type="number"
-      min={range.low}
-      max={range.high}
-      aria-label={label}
-      aria-invalid={value < range.low || value > range.high}
-      onInput={({ currentTarget: input }) => {
-        if (/^\d{1,9}$/.test(input.value)) onValue(input.valueAsNumber);
-      }}
-      onBlur={show}
-    />
   );
 }
 

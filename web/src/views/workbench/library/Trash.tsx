@@ -1,16 +1,17 @@
 import { Undo2 } from "lucide-preact";
-import { pruneDatasets } from "../../state/data";
-import { attempt } from "../../state/notices";
-import { emptyTrash, trash, undelete } from "../../state/trash";
-import type { TrashRecord } from "../../storage/records";
-import { once } from "../parts/buttons";
+import { pruneDatasets } from "../../../state/data";
+import { deletions, undoDeletion } from "../../../state/library";
+import { attempt } from "../../../state/notices";
+import { emptyTrash } from "../../../state/trash";
+import type { TrashRecord } from "../../../storage/records";
+import { once } from "../../parts/buttons";
 
 export function Trash() {
-  if (trash.value.length === 0) return null;
+  if (deletions.value.length === 0) return null;
   return (
     <details class="trash">
       <summary>
-        Trash <span class="badge">{trash.value.length}</span>
+        Trash <span class="badge">{deletions.value.length}</span>
       </summary>
       <div class="stack">
         <div class="row spread">
@@ -18,7 +19,7 @@ export function Trash() {
           <EmptyTrashButton />
         </div>
         <ul class="list scroll">
-          {trash.value.map((entry) => (
+          {deletions.value.map((entry) => (
             <li key={entry.id}>
               <p class="grow">Deleted {entry.what}</p>
               <UndoButton entry={entry} />
@@ -35,7 +36,7 @@ export function UndoButton({ entry }: { entry: TrashRecord }) {
     <button
       class="button small"
       aria-label={`Undo deleting ${entry.what}`}
-      onClick={once(() => attempt(() => undelete(entry)))}
+      onClick={once(() => attempt(() => undoDeletion(entry)))}
     >
       <Undo2 /> Undo
     </button>

@@ -1,24 +1,21 @@
 import { Download } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { data } from "../../state/data";
-import { attempt } from "../../state/notices";
-import { running } from "../../state/runs/current";
-import { trainsElsewhere } from "../../state/runs/elsewhere";
-import { downloadDrawings } from "../../state/teaching";
-import { askForPersistence, persistence } from "../../storage/persistence";
+import { data } from "../../../state/data";
+import { attempt } from "../../../state/notices";
+import { running } from "../../../state/runs/current";
+import { downloadDrawings } from "../../../state/teaching";
+import { askForPersistence, persistence } from "../../../storage/persistence";
 import {
-  fileOf,
   type DatasetRecord,
   type DrawingRecord,
   type Records,
   type TrashRecord,
-} from "../../storage/records";
-import { stored, storageTrouble } from "../../storage/store";
-import { DeleteButton } from "../parts/buttons";
-import { Card } from "../parts/Card";
-import { plural, size } from "../parts/format";
-import { palette } from "../parts/palette";
-import { Tile } from "../parts/tiles";
+} from "../../../storage/records";
+import { stored, storageTrouble } from "../../../storage/store";
+import { DeleteButton } from "../../parts/buttons";
+import { plural, size } from "../../parts/format";
+import { palette } from "../../parts/palette";
+import { Tile } from "../../parts/tiles";
 import { Trash } from "./Trash";
 
 const DRAWINGS_AT_A_TIME = 24;
@@ -35,18 +32,15 @@ const PERSISTENCE = {
 
 type Deletable = Records[TrashRecord["store"]];
 
-const bytesIn = (records: Deletable[]) =>
-  records.reduce((sum, record) => sum + (fileOf(record)?.size ?? 0), 0);
-
-export function StoredCard() {
-  const [models, drawings] = [stored.models.value, stored.drawings.value];
-  const runs = stored.runs.value.filter((run) => !trainsElsewhere(run));
+/** What is stored besides the runs and their models. */
+export function Kept() {
+  const [scripts, drawings] = [stored.scripts.value, stored.drawings.value];
   return (
-    <Card
-      title="Kept in this browser"
-      name="stored"
-      aside={storageTrouble.value && "only until this tab closes"}
-    >
+    <section class="stack" aria-labelledby="kept-title">
+      <div class="row spread">
+        <h3 id="kept-title">Also kept in this browser</h3>
+        {storageTrouble.value && <p class="muted">only until this tab closes</p>}
+      </div>
       <ul class="list">
         {stored.datasets.value.map((dataset) => (
           <Row
@@ -57,18 +51,14 @@ export function StoredCard() {
             detail={describe(dataset)}
           />
         ))}
-        <Row
-          store="models"
-          records={models}
-          title={plural(models.length, "model")}
-          detail={models.length > 0 && size(bytesIn(models))}
-        />
-        <Row
-          store="runs"
-          records={runs}
-          title={plural(runs.length, "run")}
-          detail={bytesIn(runs) > 0 && `${size(bytesIn(runs))} to resume from`}
-        />
+        {scripts.length > 0 && (
+          <Row
+            store="scripts"
+            records={scripts}
+            title={plural(scripts.length, "script")}
+            detail="Yours, from the tab Code."
+          />
+        )}
         <Row
           store="drawings"
           records={drawings}
@@ -79,7 +69,7 @@ export function StoredCard() {
       {drawings.length > 0 && <Drawings drawings={drawings} />}
       <Trash />
       <Persistence />
-    </Card>
+    </section>
   );
 }
 
@@ -94,7 +84,7 @@ interface RowProps {
   store: TrashRecord["store"];
   records: Deletable[];
   title: string;
-  detail: string | false;
+  detail: string;
 }
 
 function Row({ store, records, title, detail }: RowProps) {
@@ -102,7 +92,7 @@ function Row({ store, records, title, detail }: RowProps) {
     <li>
       <div class="grow">
         <b>{title}</b>
-        {detail && <p class="muted">{detail}</p>}
+        <p class="muted">{detail}</p>
       </div>
       {records.length > 0 && (
         <DeleteButton what={title} disabled={running.value} store={store} records={records} />
@@ -156,7 +146,7 @@ function Persistence() {
   const state = persistence.value;
   if (!state || storageTrouble.value) return null;
   return (
-    <div class="row spread persistence">
+    <div class="row spread">
       <p class="muted">{PERSISTENCE[state]}</p>
       {state === "withheld" && (
         <button class="button small" onClick={() => void askForPersistence()}>

@@ -1,17 +1,17 @@
 import { useEffect, useState } from "preact/hooks";
-import type { Gallery as GalleryData, Review, ReviewSource } from "../../bridge/protocol";
-import { liveRun } from "../../state/models";
-import { report } from "../../state/notices";
-import { imagesInCell, testStatus, validation } from "../../state/scoring";
-import { Segments } from "../parts/buttons";
-import { Card, Empty } from "../parts/Card";
-import { count, plural } from "../parts/format";
-import { Gallery } from "../parts/tiles";
+import type { Gallery as GalleryData, Review, ReviewSource } from "../../../bridge/protocol";
+import { liveRun } from "../../../state/models";
+import { report } from "../../../state/notices";
+import { imagesInCell, testStatus, validation } from "../../../state/scoring";
+import { Segments } from "../../parts/buttons";
+import { Empty } from "../../parts/Card";
+import { count, plural } from "../../parts/format";
+import { Gallery } from "../../parts/tiles";
 import { ConfusionMatrix, type Cell } from "./ConfusionMatrix";
 
 const ROWS = { validation: "rows that it was not trained on", test: "the test file" };
 
-export function ReviewCard() {
+export function Mistakes() {
   const [wanted, setWanted] = useState<ReviewSource>("test");
   const status = testStatus.value;
   const reviews = {
@@ -34,7 +34,8 @@ export function ReviewCard() {
     />
   );
   return (
-    <Card title="Where it goes wrong" name="review" aside={choice}>
+    <>
+      {choice && <div class="row">{choice}</div>}
       {review ? (
         <Reviewed key={source} review={review} source={source} />
       ) : (
@@ -46,7 +47,7 @@ export function ReviewCard() {
               : "Train a model, or choose a test file with labels, to see which classes it confuses."}
         </Empty>
       )}
-    </Card>
+    </>
   );
 }
 
@@ -56,25 +57,30 @@ function Reviewed({ review, source }: { review: Review; source: ReviewSource }) 
   useEffect(() => setCell(undefined), [review]);
   useEffect(() => {
     if (!cell) return setOpened(undefined);
+    let wanted = true;
     imagesInCell(source, cell.expected.index, cell.answer.index).then(
-      (gallery) => setOpened({ cell, gallery }),
+      (gallery) => wanted && setOpened({ cell, gallery }),
       report,
     );
+    return () => {
+      wanted = false;
+    };
   }, [cell]);
 
   const { rows, right, measured, classes, class_count, mistakes } = review;
   return (
     <div class="review" onKeyDown={({ key }) => key === "Escape" && setCell(undefined)}>
       <div class="stack">
-        <h4>
-          Confusion matrix{" "}
-          <span class="muted">
-            {measured.text} right, of {ROWS[source]} ({measured.detail})
-          </span>
-        </h4>
+        <div>
+          <h3>Confusion matrix</h3>
+          <p class="muted">
+            <b class="accuracy">{measured.text}</b> right, of {ROWS[source]} ({measured.detail})
+          </p>
+        </div>
         <ConfusionMatrix review={review} chosen={cell} onChoose={setCell} />
         <p class="muted">
-          Rows are labels, columns are answers. Choose a cell to see its images.
+          Choose a cell to see its images. Recall is the share of a label's images that it gets
+          right, and precision the share of an answer that is right.
           {classes.length < class_count &&
             ` These are the ${classes.length} most confused of ${class_count} classes.`}
         </p>
@@ -82,21 +88,21 @@ function Reviewed({ review, source }: { review: Review; source: ReviewSource }) 
       {opened ? (
         <div class="stack">
           <div class="row spread">
-            <h4>
+            <h3>
               “{opened.cell.expected.label}” read as “{opened.cell.answer.label}”{" "}
               <span class="muted">{plural(opened.cell.rows, "image")}</span>
-            </h4>
+            </h3>
             <button class="button small" onClick={() => setCell(undefined)}>
-              Back to the mistakes
+              All mistakes
             </button>
           </div>
           <Gallery gallery={opened.gallery} label="Images in the chosen cell" />
         </div>
       ) : (
         <div class="stack">
-          <h4>
+          <h3>
             The most confident mistakes <span class="muted">of {count(rows - right)}</span>
-          </h4>
+          </h3>
           {right === rows && <Empty>It got every one of these rows right.</Empty>}
           <Gallery gallery={mistakes} label="The most confident mistakes" />
         </div>

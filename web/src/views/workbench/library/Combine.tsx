@@ -1,8 +1,8 @@
 import { Combine as CombineIcon } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { combineModels, modelChanges } from "../../state/models";
-import { attempt } from "../../state/notices";
-import { stored } from "../../storage/store";
+import { combineModels, modelChanges } from "../../../state/models";
+import { attempt } from "../../../state/notices";
+import { stored } from "../../../storage/store";
 
 export function Combine() {
   const [open, setOpen] = useState(false);

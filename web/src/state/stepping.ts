@@ -1,0 +1,79 @@
+// Step: Python trains a copy of the network on one image, and the page walks through its record.
+import { computed, effect, signal } from "@preact/signals";
+import type { Step, StepRecipe } from "../bridge/protocol";
+import { ask } from "../bridge/python";
+import { wetGesture } from "./ink";
+import { oneAtATime, type Outcome } from "./latest";
+import { answering } from "./models";
+import { chosenNetwork, image, presumedLabel, subject } from "./subject";
+
+/** The pause lets the next stroke go first. */
+const PAUSE_MS = 150;
+
+export const stepInView = signal(false);
+export const step = signal<Outcome<Step>>({});
+/** The loss before each of this copy's steps, and after the last. */
+export const losses = signal<number[]>([]);
+/** The place in the step's moments. */
+export const moment = signal(0);
+export const options = signal<Omit<StepRecipe, "label">>({
+  optimizer: "sgd",
+  rate: "",
+  untrained: false,
+});
+
+const chosenLabel = signal<{ image?: Uint8Array; label: string }>();
+/** The pad's answer may change during a run. The label stays what it was for this image. */
+const firstLabel = computed(() => (image.value ? presumedLabel.peek() : undefined));
+
+export const label = computed(() => {
+  const chosen = chosenLabel.value;
+  return chosen && chosen.image === image.value ? chosen.label : firstLabel.value;
+});
+
+export function chooseLabel(wanted: string): void {
+  chosenLabel.value = { image: image.peek(), label: wanted };
+}
+
+/** Whether the next request starts from a new copy. */
+let fresh = true;
+
+const askForStep = oneAtATime(
+  () => {
+    if (!fresh) return ask("stepping.another");
+    fresh = false;
+    return ask("stepping.first", subject(), { ...options.peek(), label: label.peek() ?? "" });
+  },
+  (outcome) => {
+    const { reply } = outcome;
+    if (reply) {
+      const earlier = reply.number === 1 ? [reply.loss] : losses.peek();
+      losses.value = [...earlier, reply.loss_after];
+    }
+    step.value = outcome;
+  },
+);
+
+export const stepAgain = askForStep;
+
+export function startOver(): void {
+  fresh = true;
+  askForStep();
+}
+
+export function watchSteps(): void {
+  // The copy outlasts a visit to another tab, unless what it was made from has changed meanwhile.
+  const outdated = signal(true);
+  effect(() => {
+    void [image.value, label.value, options.value, chosenNetwork.value, answering.value];
+    outdated.value = true;
+  });
+  effect(() => {
+    if (!outdated.value || !stepInView.value || !answering.value || wetGesture.value) return;
+    const timer = setTimeout(() => {
+      outdated.value = false;
+      startOver();
+    }, PAUSE_MS);
+    return () => clearTimeout(timer);
+  });
+}

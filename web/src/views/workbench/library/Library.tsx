@@ -1,0 +1,104 @@
+import { computed, signal } from "@preact/signals";
+import { Trash2 } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { deleteEntries, entries, type Entry } from "../../../state/library";
+import { attempt } from "../../../state/notices";
+import { lossAxis } from "../../parts/axes";
+import { once } from "../../parts/buttons";
+import { Chart } from "../../parts/Chart";
+import { plural, size } from "../../parts/format";
+import { Combine } from "./Combine";
+import { bytesOf, EntryRow, isTraining, StarterRow } from "./EntryRow";
+import { Kept } from "./Kept";
+
+const COMPARED_AT_FIRST = 4;
+const ROWS_AT_A_TIME = 12;
+
+/** The user's own ticks, by entry. */
+const ticked = signal<Partial<Record<string, boolean>>>({});
+
+/** The oldest first, so that a new run leaves the others' colours as they are. */
+const compared = computed(() =>
+  entries.value
+    .filter(({ run }) => run?.progress?.curves.samples.length)
+    .filter(({ id }, index) => ticked.value[id] ?? index < COMPARED_AT_FIRST)
+    .reverse(),
+);
+
+export function Library() {
+  const [rows, setRows] = useState(ROWS_AT_A_TIME);
+  const all = entries.value;
+  return (
+    <>
+      {all.some(({ run }) => run?.progress?.curves.samples.length) && <Comparison />}
+      <section class="stack" aria-labelledby="entries-title">
+        <div class="row spread">
+          <h3 id="entries-title">
+            Runs and models{" "}
+            {all.length > 0 && (
+              <span class="muted">{size(all.reduce((sum, one) => sum + bytesOf(one), 0))}</span>
+            )}
+          </h3>
+          {all.length > 1 && <DeleteAll doomed={all.filter((entry) => !isTraining(entry))} />}
+        </div>
+        <ul class="list entries">
+          {all.slice(0, rows).map((entry) => (
+            <EntryRow
+              key={entry.id}
+              entry={entry}
+              style={compared.value.indexOf(entry)}
+              onCompare={(wanted) => (ticked.value = { ...ticked.value, [entry.id]: wanted })}
+            />
+          ))}
+          {all.length > rows && (
+            <li>
+              <button class="button small" onClick={() => setRows(4 * rows)}>
+                Show older ones
+              </button>
+              <span class="muted">{all.length - rows} more</span>
+            </li>
+          )}
+          <StarterRow />
+        </ul>
+        {all.length === 0 && (
+          <p class="muted">Each run is listed here with its model, to compare with the others.</p>
+        )}
+        <Combine />
+      </section>
+      <Kept />
+    </>
+  );
+}
+
+function Comparison() {
+  const lines = (curve: "accuracy" | "validation_loss") =>
+    compared.value
+      .map(({ name, run }, style) => ({
+        label: name,
+        style,
+        x: run?.progress?.curves.samples ?? [],
+        y: run?.progress?.curves[curve] ?? [],
+      }))
+      .filter(({ y }) => y.length > 0);
+  const losses = lines("validation_loss");
+  return (
+    <div class="charts">
+      <Chart title="Validation accuracy" axis="share" lines={lines("accuracy")} />
+      <Chart title="Validation loss" axis={lossAxis(losses)} lines={losses} />
+    </div>
+  );
+}
+
+function DeleteAll({ doomed }: { doomed: Entry[] }) {
+  const what = plural(doomed.length, "run or model", "runs and models");
+  return (
+    <button
+      class="button small"
+      aria-label={`Delete all: ${what}`}
+      disabled={doomed.length === 0}
+      onClick={once(() => attempt(() => deleteEntries(doomed, what)))}
+    >
+      <Trash2 /> Delete all
+    </button>
+  );
+}
