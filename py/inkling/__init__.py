@@ -8,14 +8,18 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from inkling.api import (
+        clean,
         combine,
         evaluate,
         export_onnx,
         load,
+        merge,
         predict,
         read,
         read_picture,
         save,
+        save_csv,
+        suspects,
         train,
     )
     from inkling.classic import NeuralNetwork, logistic, logistic_derivative, tanh, tanh_derivative
@@ -26,6 +30,7 @@ if TYPE_CHECKING:
     from inkling.models.results import Results
     from inkling.network.gradient_check import check_gradients
     from inkling.network.layer import Layer
+    from inkling.training.suspects import Suspects
 
 __version__ = "1.0.0"
 
@@ -37,17 +42,22 @@ __all__ = [
     "Model",
     "NeuralNetwork",
     "Results",
+    "Suspects",
     "check_gradients",
+    "clean",
     "combine",
     "evaluate",
     "export_onnx",
     "load",
     "logistic",
     "logistic_derivative",
+    "merge",
     "predict",
     "read",
     "read_picture",
     "save",
+    "save_csv",
+    "suspects",
     "tanh",
     "tanh_derivative",
     "train",
@@ -57,6 +67,7 @@ __all__ = [
 _HOMES = {
     "Accuracy": "models.accuracy",
     "Layer": "network.layer",
+    "Suspects": "training.suspects",
     "check_gradients": "network.gradient_check",
     **dict.fromkeys(("NeuralNetwork", "logistic", "tanh"), "classic"),
     **dict.fromkeys(("logistic_derivative", "tanh_derivative"), "classic"),

@@ -1,12 +1,14 @@
 """Inkling from Python: read, train, predict, save and load.
 
-Wherever data is asked for, give a path, a list of paths that belong together, an array of images
-or a `Dataset`. Bad input raises `InklingError`, and a file that can't be opened `OSError`.
+Wherever data is asked for, give the path of a file or a folder, a list of such paths, an array of
+images or a `Dataset`.
+
+Bad input raises `InklingError`, and a file that can't be opened `OSError`.
 """
 
 import os
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, TypedDict, Unpack, cast
 
@@ -14,8 +16,11 @@ import numpy as np
 
 from inkling.data.dataset import Dataset
 from inkling.data.disk import FilePath, opened, write_atomically
+from inkling.data.fit import Fit
+from inkling.data.writing import training_csv
 from inkling.errors import InklingError
 from inkling.models import archive, modelfile
+from inkling.models.judging import seen_to_fit
 from inkling.models.model import Model
 from inkling.models.results import Results
 from inkling.network.layer import Layer
@@ -26,6 +31,8 @@ from inkling.steps import finish
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
+    from inkling.training.suspects import Suspects
+
 Data: TypeAlias = "Dataset | FilePath | Sequence[FilePath] | ArrayLike"
 Progress = Callable[[float], object]  # called with the share done, from 0 to 1
 
@@ -34,6 +41,8 @@ class _Corrections(TypedDict, total=False):
     label: str | None
     side: int | None
     full_scale: float | None
+    lowest: float | None
+    crop: bool | None
     dark_on_light: bool | None
     transposed: bool | None
     member: str | None
@@ -50,35 +59,74 @@ def read(
 ) -> Dataset:
     """Read images, with their labels if they have any. `labels` goes with an array of images.
 
-    Read test data `like` the model, so that it is scaled and turned as the training data was.
+    Read test data `like` the model, so that it is scaled and turned to fit what that knows.
     `need_labels` refuses a file that can't be trained on. The other keywords overrule what the
     reader would find out by itself. Whatever it skips or guesses, it warns about.
     """
     from inkling.data import reader
     from inkling.data.corrections import Corrections
 
-    fixes = Corrections(**corrections)
-    conventions = None if like is None else like.conventions
+    fixes, fit = Corrections(**corrections), like.fit if like else Fit()
     paths = _as_paths(data)
     if labels is not None and (paths or isinstance(data, Dataset)):
         raise InklingError("Separate labels go with an array of images. A file brings its own.")
+    told = 0
     if isinstance(data, Dataset):
         if corrections:
             raise InklingError("This dataset has already been read. Correct it when reading it.")
-        return data
-    if paths:
+        dataset, told = data, len(data.source.notes)
+    elif paths:
         with opened(paths) as files:
-            steps = reader.read(files, like=conventions, corrections=fixes, need_labels=need_labels)
+            steps = reader.read(files, fit=fit, corrections=fixes, need_labels=need_labels)
             dataset = finish(steps, progress)
+        for cause in dataset.source.unread:
+            warnings.warn(cause, stacklevel=2)
     else:
         images, names = _as_array(data, float), None if labels is None else _as_array(labels, str)
         if like is not None and images.shape in ((like.side, like.side), (like.side**2,)):
             images = images[None]
-        steps = reader.read_arrays(images, names, like=conventions, corrections=fixes)
-        dataset = finish(steps, progress)
-    for note in dataset.source.notes:
-        warnings.warn(f"{dataset.source.name}: {note}", stacklevel=2)
+        dataset = finish(reader.read_arrays(images, names, fit=fit, corrections=fixes), progress)
+    if like is not None:
+        dataset = finish(seen_to_fit(like, dataset))
+    _warn(dataset, dataset.source.notes[told:])
     return dataset
+
+
+def merge(parts: Sequence[Data]) -> Dataset:
+    """The rows of all, in order. Each is read on its own, and all must have one image size."""
+    from inkling.data import merging
+
+    if isinstance(parts, str) or not len(parts):
+        raise InklingError("Give a list of the data to merge.")
+    return merging.merge_files([read(part) for part in parts])
+
+
+def suspects(
+    data: Data,
+    labels: "ArrayLike | None" = None,
+    *,
+    seed: int = 1,
+    cores: int | None = None,
+    progress: Progress | None = None,
+) -> "Suspects":
+    """The rows whose label is likely a slip, the likeliest first: see `.rows` and `.answers`."""
+    from inkling.training.suspects import find_suspects
+
+    return finish(find_suspects(read(data, labels, need_labels=True), seed, cores), progress)
+
+
+def clean(
+    data: Data, *, relabel: Mapping[int, object] | None = None, drop: Collection[int] = ()
+) -> Dataset:
+    """The data with some rows relabelled and others dropped. Rows count images from 1."""
+    from inkling.data.editing import edited
+
+    return edited(read(data, need_labels=True), relabel or {}, drop)
+
+
+def save_csv(data: Data, path: FilePath) -> None:
+    """Write labelled data as Kaggle's train.csv: upright, light on dark, from 0 to 255."""
+    write_atomically(path, training_csv(read(data)))
 
 
 def train(
@@ -115,9 +163,7 @@ def predict(
     model: Model, data: Data, *, cores: int | None = None, progress: Progress | None = None
 ) -> Results:
     """The model's answers: see `.labels`, `.probabilities` and `.submission_csv()`."""
-    dataset = read(data, like=model)
-    steps = model.classify(dataset, resolve({"cores": cores}).cores)
-    return Results(dataset, model.classes, finish(steps, progress))
+    return _answers(model, read(data, like=model), cores, progress)
 
 
 def evaluate(
@@ -135,7 +181,9 @@ def evaluate(
             f"{dataset.source.name or 'The data'} has no labels to check the answers against. "
             "Use predict to get the answers alone."
         )
-    return predict(model, dataset, cores=cores, progress=progress)
+    results = _answers(model, dataset, cores, progress)
+    _warn(dataset, results.notes)
+    return results
 
 
 def read_picture(model: Model, path: FilePath) -> Reading:
@@ -168,6 +216,19 @@ def export_onnx(model: Model, path: FilePath) -> None:
     from inkling.models.onnx_export import to_onnx
 
     write_atomically(path, to_onnx(model))
+
+
+def _answers(
+    model: Model, dataset: Dataset, cores: int | None, progress: Progress | None
+) -> Results:
+    steps = model.classify(dataset, resolve({"cores": cores}).cores)
+    return Results(dataset, model.classes, finish(steps, progress))
+
+
+def _warn(dataset: Dataset, notes: Sequence[str]) -> None:
+    name = dataset.source.name or "The data"
+    for note in notes:  # those of merged files name their own
+        warnings.warn(note if " + " in name else f"{name}: {note}", stacklevel=3)
 
 
 def _as_paths(data: Data) -> list[FilePath]:

@@ -10,6 +10,7 @@ from functools import cache
 import numpy as np
 
 from inkling.data.corrections import Corrections
+from inkling.data.fit import Fit
 from inkling.data.reader import read
 from inkling.ink.practice import practice_images
 from inkling.ink.style import measure_style
@@ -150,17 +151,23 @@ def idx(array):
     return head + array.astype(np.uint8).tobytes()
 
 
+def npy(array):
+    file = io.BytesIO()
+    np.save(file, array)
+    return file.getvalue()
+
+
 def npz(**arrays):
     file = io.BytesIO()
     np.savez_compressed(file, **arrays)
     return file.getvalue()
 
 
-def load(*files, like=None, **corrections):
+def load(*files, like=None, fit=None, **corrections):
     """Read files given as (name, bytes), or as bytes or text alone."""
     named = [file if isinstance(file, tuple) else ("data.csv", file) for file in files]
     streams = [(n, io.BytesIO(d.encode() if isinstance(d, str) else d)) for n, d in named]
-    return finish(read(streams, like=like, corrections=Corrections(**corrections)))
+    return finish(read(streams, fit=fit or Fit(like), corrections=Corrections(**corrections)))
 
 
 def names_of(dataset):

@@ -108,6 +108,6 @@ def test_pictures_are_turned_scaled_and_brought_to_eight_bits(tmp_path):
     sideways = Image.Exif()
     sideways[0x0112] = 6
     Image.new("RGB", (2000, 1000)).save(tmp_path / "photo.jpg", exif=sideways)
-    assert load_rgba(tmp_path / "photo.jpg").shape == (512, 256, 4)
+    assert load_rgba(tmp_path / "photo.jpg", 500 * 250).shape == (500, 250, 4)
     Image.fromarray(np.array([[0, 0x8000, 0xFFFF]], np.uint16)).save(tmp_path / "scan.png")
     assert load_rgba(tmp_path / "scan.png")[0, :, 0].tolist() == [0, 128, 255]

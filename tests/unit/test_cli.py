@@ -11,6 +11,7 @@ from types import SimpleNamespace
 
 import onnx
 import pytest
+from picture_files import encoded, written
 from PIL import Image
 from table_forms import Form, names_of
 from toy_data import toy_dataset, toy_model
@@ -18,6 +19,7 @@ from toy_data import toy_dataset, toy_model
 import inkling
 from inkling.cli.arguments import VERBS
 from inkling.cli.main import main
+from inkling.cli.reports import of_pictures
 from inkling.cli.terminal import progress_bar
 from inkling.settings import TABLE
 from inkling.training import Run
@@ -140,6 +142,8 @@ def test_evaluate_rows_prints_the_classic_report(run):
     lines = run("evaluate toy.npz holdout.csv --rows").out.splitlines()
     assert lines[:2] == ["Result a Expected a Status 1/1", "Result b Expected a Status 1/2"]
     assert lines[41:] == ["Result c Expected c Status 41/42", "Efficiency 97.6"]
+    wrong = run("evaluate toy.npz holdout.csv --rows --wrong").out.splitlines()
+    assert wrong == [lines[1], lines[-1]]
 
 
 def test_predict(run):
@@ -162,6 +166,53 @@ def test_predict_pictures(run):
     Path("cut.png").write_bytes(Path("=bar.png").read_bytes()[:60])
     assert "cut.png is damaged" in run("predict toy.npz cut.png").err
     assert "error: blank.png: " in run("predict toy.npz blank.png").err
+
+
+def test_one_bad_picture_does_not_end_the_batch(run):
+    Path("a.png").write_bytes(encoded(written("roof", (90, 90), (20, 20), 50)))
+    Path("cut.png").write_bytes(Path("a.png").read_bytes()[:60])
+    done = run("predict toy.npz cut.png gone.png a.png --json")
+    assert (done.status, [one["file"] for one in json.loads(done.out)]) == (1, ["a.png"])
+    assert re.fullmatch("cut.png is damaged.*\ngone.png: No such.*\n.*2 of the 3 .*\n", done.err)
+
+
+def test_a_reading_of_several_lines_is_indented():
+    reading = SimpleNamespace(label="12 3\n45", sure=False, left_out=[])
+    assert of_pictures([("a.png", reading)]).lines == ["a.png: (unsure)\n  12 3\n  45"]
+
+
+def test_a_folder_of_pictures_is_data_for_every_verb(run):
+    for row, (image, label) in enumerate(zip(HOLDOUT.images, names_of(HOLDOUT), strict=True)):
+        Path("set", label).mkdir(parents=True, exist_ok=True)
+        Path("set", label, f"{row}.png").write_bytes(encoded(image))
+    Path("set/a/bad.png").write_text("bad")
+    done = run("evaluate toy.npz set")
+    assert (done.out.startswith("Accuracy 100% (42"), "set/a/bad.png" in done.err) == (True, True)
+    assert run("predict toy.npz set").out.startswith("id,label\na/0.png,a\na/3.png,a\n")
+    assert json.loads(run("merge train.csv set --json").out)["rows"] == 342
+    assert json.loads(run("inspect merged.csv --json").out)["classes"] == dict.fromkeys("abc", 114)
+
+
+def test_suspects_and_clean(run, monkeypatch):
+    monkeypatch.setattr("inkling.training.suspects.LEAST_SAMPLES", 0)
+    run("merge holdout.csv -o a.csv")
+    run("merge a.csv train.csv -o all.csv")
+    run("suspects all.csv -o suspects.csv")
+    header, first = Path("suspects.csv").read_text().splitlines()[:2]
+    assert (header, first[:6]) == ("row,label,answer,confidence", "2,a,b,")
+    Path("kept.csv").write_text(f"{header}\n{first}\n3,c,,\n".replace(",", ";"), "utf-8-sig")
+    run("clean all.csv --suspects kept.csv")
+    assert names_of(inkling.read("cleaned.csv"))[:3] == ["a", "b", "a"]
+    dropped = run("clean all.csv --suspects kept.csv --drop -o fewer.csv --json")
+    assert json.loads(dropped.out)["rows"] == 340
+    assert "of other data" in run("clean train.csv --suspects kept.csv -o no.csv").err
+
+
+def test_remedies_are_given_as_flags(run):
+    Path("dark.csv").write_bytes(Form().write(~HOLDOUT.images, None)[1])
+    done = run("predict toy.npz dark.csv")
+    assert done.out == run("predict toy.npz test.csv").out
+    assert "If that is wrong, give --dark-on-light or --no-dark-on-light." in done.err
 
 
 def test_combine(run):

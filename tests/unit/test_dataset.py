@@ -68,7 +68,19 @@ def test_a_damaged_or_newer_stored_dataset_is_refused():
     with pytest.raises(InklingError, match="damaged"):
         stored.from_file(io.BytesIO(data[:-1]))
     with pytest.raises(InklingError, match="newer"):
-        stored.from_file(io.BytesIO(data.replace(b'"version": 1', b'"version": 2')))
+        stored.from_file(io.BytesIO(data.replace(b'"version": 2', b'"version": 3')))
+
+
+def test_a_stored_dataset_of_version_1_opens():
+    head = (
+        b'{"version": 1, "rows": 1, "side": 8, "classes": ["a"], "conventions": {"full_scale": 16, '
+        b'"dark_on_light": false, "transposed": true}, "ids": null, "source": {"name": "a.csv", '
+        b'"form": "", "label": "first", "label_options": {}, "id_name": "", "members": ["a.csv"], '
+        b'"notes": []}}\n'
+    )
+    dataset = stored.from_file(io.BytesIO(head + bytes([0, *range(64)])))
+    assert dataset.upright(slice(None))[0, 0, :2].tolist() == [0, 8]
+    assert (dataset.source.members, dataset.source.unread) == (("a.csv",), ())
 
 
 @pytest.mark.parametrize("dark_on_light", [False, True])
@@ -84,20 +96,6 @@ def test_digits_are_found_upright_however_they_are_stored(dark_on_light, transpo
 def test_the_user_has_the_last_word_on_polarity_and_orientation():
     dataset = load(Form().write(IMAGES, LABELS), dark_on_light=True, transposed=True)
     assert np.array_equal(dataset.upright(slice(None)), 255 - IMAGES.swapaxes(1, 2))
-
-
-def test_a_test_file_is_turned_as_the_training_data_was():
-    like = Conventions(255, dark_on_light=True, transposed=True)
-    alike, unlike = (load(Form().write(images, None), like=like) for images in (~IMAGES, IMAGES))
-    assert alike.conventions == unlike.conventions == like
-    assert not alike.source.notes
-    assert "look light on dark, unlike the training data" in unlike.source.notes[0]
-
-
-def test_a_faint_test_file_keeps_the_training_range():
-    dataset = load(Form().write(IMAGES // 16, None), like=Conventions(255))
-    assert np.array_equal(dataset.images, IMAGES // 16)
-    assert "faint" in dataset.source.notes[0]
 
 
 @pytest.mark.parametrize(("trained", "spelling"), [(255, "unit"), (1, "plain"), (16, "plain")])

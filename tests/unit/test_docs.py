@@ -43,6 +43,11 @@ def readers_folder(tmp_path_factory):
         "train-labels-idx1-ubyte.gz": gzip.compress(idx(np.array(labels, int))),
     }.items():
         (folder / name).write_bytes(data)
+    for name, rows in {"anna.csv": slice(20), "ben.csv": slice(20, None)}.items():
+        (folder / name).write_bytes(Form().write(images[rows], labels[rows])[1])
+    for row, (image, label) in enumerate(zip(images, labels, strict=True)):
+        (folder / "pictures" / label).mkdir(parents=True, exist_ok=True)
+        Image.fromarray(image).save(folder / "pictures" / label / f"{row}.png")
     Image.fromarray(~images[labels.index("7")]).save(folder / "seven.png")
     inkling.save(inkling.train(images, labels, epochs=1), folder / "model.npz")
     (folder / "web/public").mkdir(parents=True)  # where the starter model is written
@@ -55,6 +60,7 @@ def run(readers_folder, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(readers_folder, tmp_path / "work"))
     monkeypatch.setattr("inkling.site.serve", lambda port, open_browser: None)
     monkeypatch.setattr("inkling.site.zipped", lambda: b"")
+    monkeypatch.setattr("inkling.training.suspects.LEAST_SAMPLES", 2000)
 
     def run(command):
         try:

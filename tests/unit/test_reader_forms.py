@@ -191,6 +191,51 @@ def test_savetxt_with_its_header_as_a_comment(separator):
     )
 
 
+@pytest.mark.parametrize("header", ["kaggle", "none"])
+@pytest.mark.parametrize("label_last", [False, True])
+@pytest.mark.parametrize(
+    "resave",
+    [
+        lambda line: '"' + line.replace('"', '""') + '"',
+        lambda line: '"' + line.replace('"', '""') + '";;',
+        lambda line: line + ";;",
+        lambda line: line + "\t",
+    ],
+)
+def test_a_spreadsheet_that_took_each_line_for_one_cell(header, label_last, resave):
+    labels = ["a,b", "c"] * 10
+    text = Form(header=header, label_last=label_last).write(IMAGES, labels)[1].decode()
+    dataset = load("\r\n".join(map(resave, text.splitlines())) + "\r\n")
+    assert np.array_equal(dataset.images, IMAGES)
+    assert names_of(dataset) == labels
+
+
+@pytest.mark.parametrize("header", ["kaggle", "numbers", "none"])
+def test_power_querys_headings_above_the_files_own(header):
+    headings = ",".join(f"Column{number}" for number in range(1, 66))
+    dataset = load(f"{headings}\n{with_columns(header=header)}")
+    assert np.array_equal(dataset.images, IMAGES)
+    assert names_of(dataset) == LABELS
+
+
+@pytest.mark.parametrize("ends", [(-1, 1), (-0.5, 0.5), (-128, 127), (-0.4242, 2.8215)])
+@pytest.mark.parametrize("label_last", [False, True])
+def test_values_that_go_below_zero(ends, label_last):
+    low, high = ends
+    parts = [DIGITS, low + IMAGES.reshape(20, -1) / 255 * (high - low)]
+    file = io.BytesIO()
+    np.savetxt(file, np.column_stack(parts[:: -1 if label_last else 1]), "%.4f")
+    dataset = load(file.getvalue())
+    assert np.array_equal(dataset.images, IMAGES)
+    assert names_of(dataset) == LABELS
+    assert f"from {low:g} to {high:g}" in dataset.source.notes[0]
+
+
+def test_both_ends_of_the_range_can_be_set():
+    data = npz(x=IMAGES.astype(int) + 1000, y=DIGITS)
+    assert np.array_equal(load(data, lowest=1000, full_scale=1255).images, IMAGES)
+
+
 def test_r_row_names_without_a_heading():
     text = with_columns([("", [f'"{row + 1}"' for row in range(20)])]).removeprefix(",")
     assert names_of(load(text.replace(",", " "))) == LABELS
@@ -203,7 +248,7 @@ def test_pixel_columns_sorted_as_text_are_put_back_in_order():
 
 
 @pytest.mark.parametrize("label_last", [False, True])
-@pytest.mark.parametrize("mark", ["", "?", "NaN"])
+@pytest.mark.parametrize("mark", ["", "?", "NaN", "-1"])
 def test_a_test_file_whose_labels_are_all_missing_is_unlabelled(mark, label_last):
     _, data = Form(label_last=label_last).write(IMAGES, [mark] * 20)
     dataset = load(data.replace(b'""', b""), like=Conventions())

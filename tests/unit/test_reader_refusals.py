@@ -4,6 +4,7 @@ import gzip
 import io
 import pickle
 import zipfile
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from table_forms import Form, blobs, idx, load, npz, zipped
 
-from inkling.data import limits
+from inkling.data import containers, limits, pixels
 from inkling.data.dataset import Conventions
 from inkling.data.reader import read
 from inkling.data.refusals import NoLabels
@@ -128,7 +129,13 @@ def test_a_missing_label_at_the_end_of_a_row():
         (b"\n<!DOCTYPE html><html>", "a saved web page"),
         (b"version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\n", "git lfs pull"),
         (zipped({"[Content_Types].xml": b"", "xl/workbook.xml": b""}), "(.xlsx). Open it"),
-        (b"\x89PNG\r\n\x1a\n", "a picture"),
+        (b"\x89PNG\r\n\x1a\n", "damaged"),
+        (b"\0\0\0\x18ftypheic" + bytes(2_000_000), "HEIC"),
+        (bytes(2_000_000), "nothing but zero bytes"),
+        (
+            zipped({"a.csv": CLEAN, "b.zip": zipped({"c": b""})}, zipfile.ZIP_STORED)[:-150],
+            "broken",
+        ),
         (gzip.compress(pickle.dumps([1])), "a Python pickle"),
         (npz(inkling=np.array("{}")), "an Inkling model"),
         (gzip.compress(CLEAN)[:-30], "a broken archive"),
@@ -140,14 +147,15 @@ def test_a_missing_label_at_the_end_of_a_row():
         ),
         (zipped({"a.csv": CLEAN}, zipfile.ZIP_BZIP2), "Unpack it first"),
         (zipped({"train.csv": b"<html>", "test.csv": CLEAN}), "train.csv is a saved web page"),
-        (zipped({"3/a.png": b""}), "not on folders of pictures"),
-        (zipped({f"{n}.csv": b"" for n in range(101)}), "more than 100 files"),
+        (zipped({"3/a.png": b""}), "3/a.png is empty"),
+        (zipped({"notes.md": b""}), "holds no pictures, and no CSV"),
+        (zipped({f"{n}.csv": b"" for n in range(301)}), "more than 300 files"),
         (gzip.compress(gzip.compress(gzip.compress(gzip.compress(CLEAN)))), "too many archives"),
         (idx(DIGITS), "holds labels, but no images"),
         (npz(x=IMAGES, y=DIGITS[:19]), "has 20 images, but"),
         (npz(x=IMAGES, y=DIGITS.astype(object)), "pickled Python objects"),
         (npz(x=np.zeros((20, 8, 8, 3)), y=DIGITS), "the shape (20, 8, 8, 3)"),
-        (npz(x=IMAGES.astype(int) - 1, y=DIGITS), "row 1, pixel 1: -1 is outside"),
+        (npz(x=IMAGES - np.arange(1, 21)[:, None, None], y=DIGITS), "pixel 1: -1 is outside"),
         (npz(x=IMAGES, y=np.ones((20, 10))), "row 1: it is neither one label nor a one-hot row"),
         (npz(x=IMAGES, a=DIGITS, b=DIGITS), "could be a.npy or b.npy"),
     ],
@@ -165,8 +173,8 @@ def test_idx_files_of_the_wrong_length():
     assert "goes on after the 20 rows" in refusal(("images", idx(IMAGES) + b"\0"), labels)
 
 
-def test_two_tables_picked_together():
-    assert "a.csv and b.csv each hold images" in refusal(("a.csv", CLEAN), ("b.csv", CLEAN))
+def test_a_zip_that_is_damaged_at_its_start():
+    assert "a broken archive" in refusal(("a.zip", bytes(99) + zipped({"a.csv": CLEAN})[99:]))
 
 
 @pytest.mark.parametrize(
@@ -221,6 +229,7 @@ class Endless(io.RawIOBase):
     ("line", "expected"),
     [
         (b"0,", "line 22: the line is longer than the limit of 1,000,000 characters"),
+        (b" " * 9999 + b"\n", "more than 1,000,000 characters in empty lines"),
         (b"\n", "more lines than the limit of 100,000"),
         (CLEAN.split(b"\n")[1] + b"\n", "more rows than the limit of 5,000"),
         (b"x" + b",x" * 64 + b"\n", "line 22, column 2"),
@@ -229,6 +238,7 @@ class Endless(io.RawIOBase):
 def test_a_huge_file_is_refused_as_soon_as_it_goes_wrong(line, expected, monkeypatch):
     monkeypatch.setattr(limits, "MOST_ROWS", 5000)
     monkeypatch.setattr(limits, "MOST_LINES", 100_000)
+    monkeypatch.setattr(limits, "MOST_BLANKS", 1_000_000)
     file = Endless(CLEAN, line)
     with pytest.raises(InklingError, match=expected):
         finish(read([("huge.csv", file)]))
@@ -239,6 +249,19 @@ def test_a_huge_file_is_refused_as_soon_as_it_goes_wrong(line, expected, monkeyp
 def test_the_unpacked_size_is_limited(pack, monkeypatch):
     monkeypatch.setattr(limits, "MOST_BYTES", len(CLEAN) - 1)
     assert "GB, unpacked" in refusal(pack(CLEAN))
+
+
+@pytest.mark.parametrize(
+    ("limit", "expected"), [("MOST_BYTES", "GB, unpacked"), ("MOST_ROWS", "more rows than")]
+)
+def test_a_gzipped_file_is_refused_once_it_shows_how_large_it_is(limit, expected, monkeypatch):
+    trust = (containers, "_TRUSTED_BYTES") if limit == "MOST_BYTES" else (pixels, "_TRUSTED_PIXELS")
+    monkeypatch.setattr(*trust, 1_000_000)
+    monkeypatch.setattr(limits, limit, {"MOST_BYTES": 10**9, "MOST_ROWS": 10**6}[limit])
+    blank_rows = gzip.compress((b"0," * 64 + b"0\n") * 8000)
+    steps = read([("a.csv.gz", io.BytesIO(gzip.compress(CLEAN) + blank_rows * 2000))])
+    with pytest.raises(InklingError, match=expected):
+        list(islice(steps, 200))
 
 
 def test_a_header_that_claims_too_much_takes_no_memory():

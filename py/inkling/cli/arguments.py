@@ -31,6 +31,21 @@ VERBS = {
         "Read a test file into a Kaggle submission, or read pictures.",
         ["predict model.npz test.csv -o submission.csv", "predict model.npz seven.png"],
     ),
+    "merge": (
+        "Write files, folders and pictures as one train.csv.",
+        ["merge anna.csv ben.csv -o class.csv", "merge pictures -o pictures.csv"],
+    ),
+    "suspects": (
+        "List the rows whose label is likely a slip.",
+        ["suspects train.csv -o suspects.csv"],
+    ),
+    "clean": (
+        "Give the rows in a list of suspects their answers, or drop them.",
+        [
+            "clean train.csv --suspects suspects.csv -o cleaned.csv",
+            "clean train.csv --suspects suspects.csv --drop -o fewer.csv",
+        ],
+    ),
     "combine": (
         "Make one model in which several vote.",
         ["combine model.npz dense.npz -o both.npz"],
@@ -38,7 +53,7 @@ VERBS = {
     "export": ("Convert a model to ONNX.", ["export model.npz -o model.onnx"]),
     "site": ("Write the page as a zip for any static host.", ["site -o inkling-site.zip"]),
 }
-_DATA = "a CSV, .gz, .zip or .npz file, or IDX image and label files"
+_DATA = "CSV, .gz, .zip, IDX or NumPy files, pictures, or folders of them"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -77,13 +92,16 @@ def make_parser() -> argparse.ArgumentParser:
     verbs["combine"].add_argument(
         "models", type=Path, nargs="+", metavar="MODEL", help="models with the same classes"
     )
-    for verb in ("evaluate", "predict"):
+    for verb in ("evaluate", "predict", "suspects"):
         verbs[verb].add_argument("--cores", metavar="N", help="how many to use (default: all)")
     for verb, also in {
         "inspect": ", or a model",
         "train": "",
         "evaluate": "",
-        "predict": ", or pictures",
+        "predict": "; pictures named one by one are read as writing",
+        "merge": "",
+        "suspects": "",
+        "clean": "",
     }.items():
         verbs[verb].add_argument("files", type=Path, nargs="+", metavar="FILE", help=_DATA + also)
         _add_corrections(verbs[verb])
@@ -91,6 +109,9 @@ def make_parser() -> argparse.ArgumentParser:
         "train": "the model (default: model.npz, if that is free)",
         "evaluate": "the report of every row, as CSV",
         "predict": "the answers, as CSV (default: standard output)",
+        "merge": "the data (default: merged.csv, if that is free)",
+        "suspects": "the list, as CSV (default: standard output)",
+        "clean": "the data (default: cleaned.csv, if that is free)",
         "combine": "the model (default: combined.npz, if that is free)",
         "export": "the ONNX file (default: the model's name with .onnx, if that is free)",
         "site": "the zip (default: inkling-site.zip, if that is free)",
@@ -101,6 +122,14 @@ def make_parser() -> argparse.ArgumentParser:
     verbs["evaluate"].add_argument(
         "--rows", action="store_true", help="print a line for each row, then the efficiency"
     )
+    verbs["evaluate"].add_argument(
+        "--wrong", action="store_true", help="with --rows or -o: only the rows that are wrong"
+    )
+    verbs["suspects"].add_argument("--seed", default=1, metavar="N", help="(default: 1)")
+    verbs["clean"].add_argument(
+        "--suspects", type=Path, required=True, metavar="FILE", help="the rows to change"
+    )
+    verbs["clean"].add_argument("--drop", action="store_true", help="drop them instead")
     for verb in VERBS.keys() - {"serve"}:
         verbs[verb].add_argument("--json", action="store_true", help="print the result as JSON")
     verbs["train"].add_argument(
@@ -116,13 +145,16 @@ def _examples(examples: list[str]) -> str:
 
 def _add_corrections(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("correcting how the data is read").add_argument
-    add("--label", metavar="COLUMN", help="label column: first, last, none, a heading or a number")
+    where = "first, last, none, a heading or a number; for pictures, folder or name"
+    add("--label", metavar="COLUMN", help=f"label column: {where}")
     add("--side", type=int, metavar="N", help="image size: N by N")
-    add("--full-scale", type=float, metavar="MAX", help="value range: from 0 to MAX")
+    add("--full-scale", type=float, metavar="MAX", help="value range: up to MAX")
+    add("--lowest", type=float, metavar="MIN", help="value range: from MIN")
     switch = argparse.BooleanOptionalAction
+    add("--crop", action=switch, help="pictures are writing, to crop and centre, and not photos")
     add("--dark-on-light", action=switch, help="polarity: the ink is darker than the paper")
     add("--transposed", action=switch, help="orientation: rows and columns are swapped")
-    add("--member", metavar="NAME", help="which file in the archive to read")
+    add("--member", metavar="NAME", help="read only this file of an archive or a folder")
 
 
 def _add_settings(parser: argparse.ArgumentParser) -> None:

@@ -1,5 +1,6 @@
 """One function per verb."""
 
+import io
 import json
 import os
 import sys
@@ -16,9 +17,11 @@ from inkling.cli import reports
 from inkling.cli.reports import Report
 from inkling.cli.terminal import patient_interrupt, progress_bar, say
 from inkling.data import foreign
+from inkling.data.containers import is_named_as_picture
 from inkling.data.corrections import Corrections
 from inkling.data.dataset import Dataset
 from inkling.data.disk import write_atomically
+from inkling.data.refusals import counted
 from inkling.data.writing import to_csv
 from inkling.errors import InklingError
 from inkling.models import archive
@@ -27,6 +30,7 @@ from inkling.settings import TABLE
 from inkling.steps import finish
 
 if TYPE_CHECKING:
+    from inkling.reading.reader import Reading
     from inkling.training import Run
 
 
@@ -100,37 +104,79 @@ def evaluate(options: Namespace) -> None:
         results = api.evaluate(model, dataset, cores=options.cores, progress=progress)
     if trained_on := int(model.trained_on(dataset).sum()):
         say(f"The model was trained on {trained_on:,} of these rows, which flatters its accuracy.")
-    if results.unknown_classes:
-        say(f"The model has no class {', '.join(results.unknown_classes)}: those rows are wrong.")
     if output:
-        write_atomically(output, results.report_csv())
+        write_atomically(output, results.report_csv(options.wrong))
         say(f"Wrote {output}.")
-    _show(options, reports.of_evaluation(results, trained_on, options.rows))
+    _show(options, reports.of_evaluation(results, trained_on, options.rows, options.wrong))
 
 
 def predict(options: Namespace) -> None:
     output = options.output and _output(options.output, [options.model, *options.files])
     model = api.load(options.model)
     if any(map(_is_picture, options.files)):
-        readings = [(str(path), api.read_picture(model, path)) for path in options.files]
-        if not output:
-            _show(options, reports.of_pictures(readings))
-            return
+        _predict_pictures(options, model, output)
+        return
+    dataset = _read(options, like=model)
+    with progress_bar("Scoring") as progress:
+        results = api.predict(model, dataset, cores=options.cores, progress=progress)
+    if options.json and not output:
+        _show(options, Report(reports.of_predictions(results), []))
+    else:
+        _deliver(options, output, results.submission_csv())
+
+
+def _predict_pictures(options: Namespace, model: Model, output: Path | None) -> None:
+    """A picture that can't be read is named and left out. The command fails after the others."""
+    readings: list[tuple[str, Reading]] = []
+    with progress_bar("Reading") as progress:
+        for done, path in enumerate(options.files, 1):
+            try:
+                readings.append((str(path), api.read_picture(model, path)))
+            except (InklingError, OSError) as error:
+                if len(options.files) == 1:
+                    raise
+                say(f"{path}: {error.strerror}." if isinstance(error, OSError) else str(error))
+            progress(done / len(options.files))
+    if output and readings:
         rows = [(name, reading.label, int(reading.sure)) for name, reading in readings]
-        table = to_csv(["file", "label", "sure"], rows)
+        _deliver(options, output, to_csv(["file", "label", "sure"], rows))
+    elif readings:
+        _show(options, reports.of_pictures(readings))
+    if failed := len(options.files) - len(readings):
+        raise InklingError(f"{failed:,} of the {len(options.files):,} pictures could not be read.")
+
+
+def merge(options: Namespace) -> None:
+    output = _output(options.output, options.files, Path("merged.csv"))
+    _write_data(options, output, _read(options))
+
+
+def suspects(options: Namespace) -> None:
+    output = options.output and _output(options.output, options.files)
+    dataset = _read(options, need_labels=True)
+    with progress_bar("Checking") as progress:
+        found = api.suspects(dataset, seed=options.seed, cores=options.cores, progress=progress)
+    say(
+        f"{len(found):,} of {counted(found.checked, 'row')} look like another class than their own."
+    )
+    if options.json and not output:
+        _show(options, reports.of_suspects(found))
     else:
-        dataset = _read(options, like=model)
-        with progress_bar("Scoring") as progress:
-            results = api.predict(model, dataset, cores=options.cores, progress=progress)
-        if options.json and not output:
-            _show(options, Report(reports.of_predictions(results), []))
-            return
-        table = results.submission_csv()
-    if output:
-        write_atomically(output, table)
-        _wrote(options, output)
-    else:
-        sys.stdout.buffer.write(table)
+        _deliver(options, output, found.csv())
+
+
+def clean(options: Namespace) -> None:
+    from inkling.data.suspects_file import read_answers
+
+    output = _output(options.output, [*options.files, options.suspects], Path("cleaned.csv"))
+    dataset = _read(options, need_labels=True)
+    answers = read_answers(
+        options.suspects.name, io.BytesIO(options.suspects.read_bytes()), dataset
+    )
+    relabel = {row: answer for row, answer in answers.items() if answer and not options.drop}
+    drop = answers.keys() - relabel.keys()
+    say(f"Relabelled {counted(len(relabel), 'row')}, and dropped {len(drop):,}.")
+    _write_data(options, output, api.clean(dataset, relabel=relabel, drop=drop))
 
 
 def combine(options: Namespace) -> None:
@@ -188,7 +234,21 @@ def _is_picture(path: Path) -> bool:
     if not path.is_file():
         return False
     with path.open("rb") as file:
-        return foreign.is_picture(file.read(16))
+        return foreign.is_picture(file.read(40)) or is_named_as_picture(path.name)
+
+
+def _write_data(options: Namespace, output: Path, dataset: Dataset) -> None:
+    api.save_csv(dataset, output)
+    say(f"Wrote {output}: {counted(len(dataset), 'row')} of {len(dataset.classes)} classes.")
+    _show(options, Report(dataset.summary() | {"output": str(output)}, []))
+
+
+def _deliver(options: Namespace, output: Path | None, table: bytes) -> None:
+    if output:
+        write_atomically(output, table)
+        _wrote(options, output)
+    else:
+        sys.stdout.buffer.write(table)
 
 
 def _wrote(options: Namespace, output: Path) -> None:

@@ -9,7 +9,7 @@ from functools import cache
 from types import ModuleType
 
 from inkling.cli.arguments import make_parser
-from inkling.cli.terminal import INTERRUPTED, say, warnings_as_messages
+from inkling.cli.terminal import INTERRUPTED, say, warnings_as_messages, with_flags
 from inkling.errors import InklingError
 
 
@@ -31,7 +31,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except InklingError as error:
-        return _fail(str(error))
+        return _fail(with_flags(str(error)))
     except OSError as error:
         return _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error))
     except MemoryError:

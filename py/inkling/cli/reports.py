@@ -3,13 +3,18 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, NamedTuple
+from textwrap import indent
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from inkling.data.dataset import Conventions, Dataset
+from inkling.data.pixels import describe_range
 from inkling.models.accuracy import Accuracy, describe
 from inkling.models.model import Model
 from inkling.models.results import Results
 from inkling.reading.reader import Reading
+
+if TYPE_CHECKING:
+    from inkling.training.suspects import Suspects
 
 
 class Report(NamedTuple):
@@ -23,7 +28,7 @@ def of_dataset(dataset: Dataset) -> Report:
         "File": source.name,
         "Form": source.form,
         "Rows": f"{len(dataset):,}",
-        "Images": _images(dataset.side, dataset.conventions),
+        "Images": _images(dataset.side, dataset.conventions, source.lowest),
         "Label": source.label_options.get(source.label, source.label),
         "Ids": "none" if dataset.ids is None else source.id_name or "a column without a heading",
         "Classes": ", ".join(f"{name} ({count:,})" for name, count in counts.items()) or "none",
@@ -33,7 +38,7 @@ def of_dataset(dataset: Dataset) -> Report:
 
 
 def in_brief(dataset: Dataset) -> str:
-    images = _images(dataset.side, dataset.conventions)
+    images = _images(dataset.side, dataset.conventions, dataset.source.lowest)
     return f"{len(dataset):,} rows of {len(dataset.classes)} classes, {images}"
 
 
@@ -75,7 +80,7 @@ def _validation(model: Model) -> dict[str, object]:
     return {"accuracy": accuracy, "validation": None if accuracy is None else accuracy.facts()}
 
 
-def of_evaluation(results: Results, trained_on: int, by_row: bool) -> Report:
+def of_evaluation(results: Results, trained_on: int, by_row: bool, wrong_only: bool) -> Report:
     data: dict[str, Any] = {
         "accuracy": results.accuracy,
         "interval": results.accuracy.interval,
@@ -87,10 +92,11 @@ def of_evaluation(results: Results, trained_on: int, by_row: bool) -> Report:
         "precision": results.precision(),
         "recall": results.recall(),
         "confusion": results.confusion.tolist(),
+        "notes": results.notes,
     }
     if by_row:
-        data["report"] = [row._asdict() for row in results.report()]
-    return Report(data, _classic_report(results) if by_row else _class_table(results))
+        data["report"] = [row._asdict() for row in results.report(wrong_only=wrong_only)]
+    return Report(data, _classic_report(results, wrong_only) if by_row else _class_table(results))
 
 
 def of_predictions(results: Results) -> list[dict[str, object]]:
@@ -100,12 +106,24 @@ def of_predictions(results: Results) -> list[dict[str, object]]:
 
 def of_pictures(readings: list[tuple[str, Reading]]) -> Report:
     data = [{"file": name, "label": read.label, "sure": read.sure} for name, read in readings]
-    lines = [f"{name}: {read.label}" + " (unsure)" * (not read.sure) for name, read in readings]
-    return Report(data, lines)
+    return Report(data, [_picture_line(*pair) for pair in readings])
 
 
-def _classic_report(results: Results) -> Iterator[str]:
-    for row in results.report():
+def of_suspects(found: "Suspects") -> Report:
+    rows = zip(found.rows, found.labels, found.answers, found.confidence, strict=True)
+    keys = ("row", "label", "answer", "confidence")
+    return Report([dict(zip(keys, row, strict=True)) for row in rows], [])
+
+
+def _picture_line(name: str, reading: Reading) -> str:
+    doubt = " (unsure)" * (not reading.sure)
+    if "\n" not in reading.label:
+        return f"{name}: {reading.label}{doubt}"
+    return f"{name}:{doubt}\n{indent(reading.label, '  ')}"
+
+
+def _classic_report(results: Results, wrong_only: bool) -> Iterator[str]:
+    for row in results.report(wrong_only=wrong_only):
         yield f"Result {row.result} Expected {row.expected} Status {row.right}/{row.seen}"
     yield f"Efficiency {100 * results.accuracy:.1f}"
 
@@ -125,10 +143,11 @@ def _percent(share: Accuracy | None) -> str:
     return "-" if share is None else share.text
 
 
-def _images(side: int, conventions: Conventions) -> str:
+def _images(side: int, conventions: Conventions, lowest: float = 0) -> str:
     polarity = "dark on light" if conventions.dark_on_light else "light on dark"
     orientation = "transposed" if conventions.transposed else "upright"
-    return f"{side} × {side}, values 0–{conventions.full_scale:g}, {polarity}, {orientation}"
+    values = describe_range(lowest, conventions.full_scale)
+    return f"{side} × {side}, values {values}, {polarity}, {orientation}"
 
 
 def _aligned(facts: dict[str, str]) -> list[str]:

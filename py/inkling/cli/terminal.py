@@ -8,6 +8,21 @@ from contextlib import contextmanager
 
 INTERRUPTED = 130  # what shells report for a command that Ctrl-C ended
 
+# The reader's words for each of its corrections, and the flags that make it.
+_REMEDIES = {
+    "correct the label column and the image size": "give --label and --side",
+    "orrect the label column": "orrect the label column with --label",
+    "correct the value range": "give --lowest and --full-scale",
+    "correct the polarity": "give --dark-on-light or --no-dark-on-light",
+    "correct the orientation": "give --transposed or --no-transposed",
+}
+
+
+def with_flags(message: str) -> str:
+    for words, flags in _REMEDIES.items():
+        message = message.replace(words, flags)
+    return message
+
 
 def say(message: str) -> None:
     """One line, whatever a file's name holds."""
@@ -22,7 +37,7 @@ def say(message: str) -> None:
 def warnings_as_messages() -> Iterator[None]:
     """Each as a line of its own, once, without Python's file and line number."""
     with warnings.catch_warnings(action="default", category=UserWarning):
-        warnings.showwarning = lambda message, *_, **__: say(str(message))
+        warnings.showwarning = lambda message, *_, **__: say(with_flags(str(message)))
         yield
 
 

@@ -1,103 +1,149 @@
-"""Of several files, picked together or found in an archive, the ones to read."""
+"""Of several files, picked together or found in an archive or a folder, the ones to read."""
 
 import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
-from inkling.data import foreign
+from inkling.data import foreign, names
 from inkling.data.arrays import tensors
-from inkling.data.arrays.tensors import Tensor
-from inkling.data.containers import Entry
-from inkling.data.refusals import quoted
-from inkling.data.tables import lines
+from inkling.data.containers import Entry, PictureFile
+from inkling.data.fit import Fit
+from inkling.data.refusals import listed, quoted
+from inkling.data.tables import label_files
 from inkling.errors import InklingError
 
-_TRAINING = re.compile(r"train", re.IGNORECASE)
-_TEST = re.compile(r"(?<![a-z])(test|t10k|holdout|val(id|idation)?(?![a-z]))", re.IGNORECASE)
+PICTURES = "pictures"  # all of them, as one member
+
 _DATA_NAME = re.compile(r"(train|test)\.csv(\.gz)?$", re.IGNORECASE)
+_NEVER_LABELS = re.compile(r"submission|read_?me|licen[cs]e", re.IGNORECASE)
 
 Item = TypeVar("Item")
 
 
 class Choice(NamedTuple):
-    entry: Entry
-    images: Tensor | None  # None for a table
-    labels: Tensor | None
+    images: list[Entry]
+    pictures: list[PictureFile]
+    labels: list[Entry]  # that may go with those
     members: tuple[str, ...]  # all that hold images
+    passed_over: list[str]
+    has_test: bool
 
 
-def choose(entries: Sequence[Entry], for_training: bool, member: str | None) -> Choice:
+def choose(
+    entries: Sequence[Entry], pictures: list[PictureFile], fit: Fit, member: str | None
+) -> Choice:
     """Kaggle's zip gives train.csv for training and test.csv for testing, and so on."""
-    arrays = {entry: tensor for entry in entries if (tensor := tensors.in_file(entry))}
-    labels = [entry for entry, tensor in arrays.items() if tensor.holds_labels]
-    images = [entry for entry, tensor in arrays.items() if tensor.row_shape and entry not in labels]
-    texts = [entry for entry in entries if entry not in arrays]
-    tables = texts if len(entries) == 1 else [entry for entry in texts if _could_be_table(entry)]
-    candidates = tables + images
-    if not candidates and not texts:
-        raise InklingError(
-            f"{entries[0].name} holds labels, but no images. Pick it together with its images."
-        )
-    members = tuple(entry.member for entry in candidates)
-    if member is not None:
-        candidates = [entry for entry in candidates if entry.member == member]
-        if not candidates:
-            raise InklingError(f"There is no file {quoted(member)} among: {', '.join(members)}.")
-
-    wanted, unwanted = (_TRAINING, _TEST) if for_training else (_TEST, _TRAINING)
-    candidates = _prefer(candidates or texts, lambda entry: bool(wanted.search(entry.member)))
-    candidates = _prefer(candidates, lambda entry: not unwanted.search(entry.member))
-    candidates = _prefer(candidates, lambda entry: entry not in arrays)
-    if len(candidates) > 1 and members and all(entry.name == entry.member for entry in candidates):
-        names = " and ".join(entry.name for entry in candidates)
-        raise InklingError(f"{names} each hold images. Pick one of them, or join them into one.")
-    entry = candidates[0]
-    if entry not in arrays:
-        if what := foreign.by_first_bytes(entry.head):
+    images, labels, others = _by_role(entries, bool(pictures))
+    if not images and not pictures:
+        if not others and all(map(tensors.in_file, labels)):
+            raise _no_images(labels[0])
+        texts = others + [entry for entry in labels if not tensors.in_file(entry)]
+        if len(texts) == 1 and labels and names.says_labels(texts[0].name):
+            raise _no_images(labels[0])
+        images, labels, others = _of_split(texts, fit)[:1], [], []  # to say what is wrong
+    members = (*(entry.member for entry in images), *[PICTURES] * bool(pictures))
+    if member is None:
+        # Beside tables in an archive, pictures are illustrations.
+        shown = pictures if all(map(is_loose, images)) else []
+        chosen, shown = _of_split(images, fit), _of_split(shown, fit)
+        if not any(map(is_loose, chosen)) and all(names.split_of(e.name) for e in chosen):
+            chosen = prefer(chosen, lambda entry: not tensors.in_file(entry))  # the same data twice
+    elif member in members:
+        chosen = [entry for entry in images if entry.member == member]
+        shown = [] if chosen else _of_split(pictures, fit)
+    else:
+        raise InklingError(f"There is no file {quoted(member)} among: {listed(members, 20)}.")
+    for entry in chosen:
+        if not tensors.in_file(entry) and (what := foreign.why_not_text(entry.name, entry.head)):
             raise InklingError(f"{entry.name} is {what}")
-        return Choice(entry, None, None, members)
-    partner = _labels_of(entry, labels, arrays, alone=len(images) == 1)
-    return Choice(entry, arrays[entry], arrays[partner] if partner else None, members)
+
+    kept = {picture.name for picture in shown}
+    passed_over = [entry.member for entry in images if entry not in chosen]
+    passed_over += [picture.name for picture in pictures if picture.name not in kept]
+    passed_over += [entry.member for entry in others if is_loose(entry)]
+    splits = _splits(images) + (_splits(pictures) if shown else [])
+    has_test = not fit.like and len({*splits}) > 1 and bool({*splits} - {names.TRAINING, None})
+    return Choice(chosen, shown, labels, members, passed_over, has_test)
 
 
-def _labels_of(
-    images: Entry, labels: list[Entry], arrays: dict[Entry, Tensor], alone: bool
-) -> Entry | None:
-    """Never the labels of the other split, which would fit just as well if it were as long."""
-    labels = [
+def labels_for(images: str, labels: list[Entry], alone: bool) -> list[Entry]:
+    """The files that may hold the labels of these images.
+
+    Never those of the other split, which would fit just as well if it were as long.
+    """
+    split, *splits = names.splits_of([images, *(entry.name for entry in labels)])
+    found = [
         entry
-        for entry in labels
-        if _split(entry) == _split(images) or (alone and None in (_split(entry), _split(images)))
+        for entry, own in zip(labels, splits, strict=True)
+        if own == split or (alone and None in (own, split))
     ]
-    labels = _prefer(labels, lambda entry: arrays[entry].rows == arrays[images].rows)
-    labels = _prefer(labels, lambda entry: bool(tensors.LABEL_NAME.search(entry.member)))
-    labels = _prefer(labels, lambda entry: _stem(entry) == _stem(images))
-    if len({_letters(entry.member.rpartition("/")[2]) for entry in labels}) > 1:
-        names = " or ".join(entry.member for entry in labels[:4])
-        raise InklingError(f"The labels of {images.name} could be {names}. Keep only one of them.")
-    return labels[0] if labels else None
+    found = prefer(found, lambda entry: names.says_labels(entry.name))
+    found = prefer(found, lambda entry: _folder(entry.name) == _folder(images))
+    return prefer(found, lambda entry: names.subject_of(entry.name) == names.subject_of(images))
 
 
-def _split(entry: Entry) -> str | None:
-    match = _TRAINING.search(entry.member) or _TEST.search(entry.member)
-    return match and match[0].lower().replace("t10k", "test")
+def is_loose(entry: Entry) -> bool:
+    """The user picked this very file."""
+    return "/" not in entry.name
 
 
-def _stem(entry: Entry) -> str:
-    return re.split("images|labels", entry.member)[0]
-
-
-def _letters(name: str) -> str:
-    return re.sub(r"\W|gz$", "", name)
-
-
-def _could_be_table(entry: Entry) -> bool:
-    if _DATA_NAME.search(entry.member):  # if it is faulty, say so rather than read another
-        return True
-    if foreign.by_first_bytes(entry.head):
-        return False
-    return lines.usual_separator(next(lines.blocks(entry)).rows[-20:]) is not None
-
-
-def _prefer(items: list[Item], test: Callable[[Item], bool]) -> list[Item]:
+def prefer(items: list[Item], test: Callable[[Item], bool]) -> list[Item]:
     return [item for item in items if test(item)] or items
+
+
+def _by_role(
+    entries: Sequence[Entry], with_pictures: bool
+) -> tuple[list[Entry], list[Entry], list[Entry]]:
+    """Those that hold images, those that may hold labels, and the rest."""
+    images: list[Entry] = []
+    labels: list[Entry] = []
+    others: list[Entry] = []
+    for entry in entries:
+        says_labels = names.says_labels(entry.name)
+        is_data = bool(_DATA_NAME.search(entry.member)) and not (says_labels or with_pictures)
+        if tensor := tensors.in_file(entry):
+            role = labels if tensor.holds_labels else images if tensor.row_shape else others
+        elif is_data or (len(entries) == 1 and not (says_labels or with_pictures)):
+            role = images  # if it is faulty, say so rather than read another
+        elif foreign.why_not_text(entry.name, entry.head):
+            role = others
+        elif label_files.holds_images(entry, says_labels):
+            role = images
+        elif _NEVER_LABELS.search(entry.member.rpartition("/")[2]):
+            role = others
+        else:
+            is_table = entry.name.lower().endswith((".csv", ".tsv"))
+            role = labels if says_labels or is_table or is_loose(entry) else others
+        role.append(entry)
+    return images, labels, others
+
+
+Named = TypeVar("Named", Entry, PictureFile)
+
+
+def _of_split(items: list[Named], fit: Fit) -> list[Named]:
+    splits = _splits(items)
+    found = set(splits)
+    if not fit.like:
+        # In a download with both splits, the files that name neither are extras.
+        whole_download = found > {names.TRAINING, None} and all("/" in item.name for item in items)
+        wanted = [{names.TRAINING} if whole_download else {names.TRAINING, None}]
+    else:
+        wanted = [{names.TEST}, {names.VALIDATION}, {None, *{names.TRAINING} & {*fit.classes}}]
+    best = next((kinds for kinds in wanted if kinds & found), found)
+    return [item for item, split in zip(items, splits, strict=True) if split in best]
+
+
+def _splits(items: list[Named]) -> list[str | None]:
+    are_pictures = any(isinstance(item, PictureFile) for item in items[:1])
+    return (names.splits_of_pictures if are_pictures else names.splits_of)([i.name for i in items])
+
+
+def _folder(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def _no_images(labels: Entry) -> InklingError:
+    return InklingError(
+        f"{labels.name} holds labels, but no images. Pick it together with its images."
+    )

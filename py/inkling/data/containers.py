@@ -2,16 +2,49 @@
 
 import io
 import re
+import struct
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import IO, cast
+from functools import partial
+from typing import IO, TYPE_CHECKING, NamedTuple, cast
 
 from inkling.data import foreign, limits
 from inkling.errors import InklingError
 
+if TYPE_CHECKING:
+    from zipfile import ZipInfo
+
 _HEAD = 1 << 17  # bytes: enough for a whole row in any spelling
 _DEEPEST = 3  # a gzipped file in a zip in a zip
-_CLUTTER = re.compile(r"(^|/)(__MACOSX/|\.[^/.])|/$|\.(png|jpe?g|bmp|gif|md|py|ipynb|html)$", re.I)
+_TRUSTED_BYTES = 1 << 26  # after so many, a file's progress tells how large it will unpack
+_CLUTTER = re.compile(r"(^|/)(__MACOSX/|\.[^/.]|Thumbs\.db$|desktop\.ini$)")
+_DOCUMENTS = ("/", ".md", ".py", ".ipynb", ".html")
+_PICTURES = (
+    *(".png", ".jpg", ".jpeg", ".jfif", ".gif", ".bmp", ".webp", ".tif", ".tiff"),
+    *(".avif", ".heic", ".heif", ".pbm", ".pgm", ".ppm"),
+)
+_BROKEN = "is a broken archive: it is damaged or cut off. Download it again."
+
+
+class PictureFile(NamedTuple):
+    """There may be very many, so each is opened only when its turn comes."""
+
+    name: str  # with its folders
+    size: int
+    read: Callable[[], bytes]
+
+
+PickedFile = tuple[str, IO[bytes]] | PictureFile
+
+
+def is_clutter(path: str) -> bool:
+    """Of a file in a folder or an archive."""
+    return path.lower().endswith(_DOCUMENTS) or bool(_CLUTTER.search(path))
+
+
+def is_named_as_picture(path: str) -> bool:
+    return path.lower().endswith(_PICTURES)
 
 
 class Entry:
@@ -37,45 +70,67 @@ class Entry:
         with _unpacking(self.name, self.depth):
             data = self.stream.read(count)
         self._position += len(data)
-        _check_size(self.name, self._position)
+        likely = self._position
+        if likely > _TRUSTED_BYTES:  # a gzipped file doesn't tell its size
+            likely = int(likely / max(self.share(), 1e-9))
+        _check_size(self.name, likely)
         return data
 
+    def whole(self) -> bytes:
+        self.seek(0)
+        return self.read(limits.MOST_PICTURE_BYTES)
 
-def unpack(files: Sequence[tuple[str, IO[bytes]]]) -> list[Entry]:
-    entries = [entry for name, file in files for entry in _open_file(name, file)]
+
+def unpack(files: Sequence[PickedFile]) -> tuple[list[Entry], list[PictureFile]]:
+    entries: list[Entry] = []
+    pictures: list[PictureFile] = []
+    for file in files:
+        for item in [file] if isinstance(file, PictureFile) else _open_file(*file):
+            if isinstance(item, PictureFile):
+                pictures.append(item)
+            else:
+                entries.append(item)
+            check_count(file[0].partition("/")[0], len(entries), len(pictures))
     if len(files) > 1:  # each of two .npz files may hold an arr_0.npy
         for entry in entries:
             entry.member = entry.name
-    return entries
+    return entries, pictures
 
 
-def _open_file(name: str, file: IO[bytes]) -> list[Entry]:
+def check_count(name: str, entries: int, pictures: int) -> None:
+    if entries > limits.MOST_MEMBERS:
+        raise InklingError(
+            f"{name} holds more than {limits.MOST_MEMBERS} files that are not pictures. Pick "
+            "those with the data."
+        )
+    if pictures > limits.MOST_PICTURES:
+        raise InklingError(f"{name} holds more than {limits.MOST_PICTURES:,} pictures. Use fewer.")
+
+
+def _open_file(name: str, file: IO[bytes]) -> Iterator[Entry | PictureFile]:
     size = file.seek(0, io.SEEK_END)
     _check_size(name, size)
     return _open_archives(Entry(name, name, file, lambda: file.tell() / max(size, 1)))
 
 
-def _open_archives(entry: Entry) -> list[Entry]:
+def _open_archives(entry: Entry) -> Iterator[Entry | PictureFile]:
     gzipped = entry.head.startswith(b"\x1f\x8b")
     if not gzipped and not entry.head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        return [entry]
+        is_picture = foreign.is_picture(entry.head)
+        yield PictureFile(entry.name, len(entry.head), entry.whole) if is_picture else entry
+        return
     if entry.depth == _DEEPEST:
         raise InklingError(f"{entry.name} lies in too many archives. Unpack it first.")
     entry.seek(0)
-    entries: list[Entry] = []
+    empty = True
     for inner in [_gunzip(entry)] if gzipped else _unzip(entry):
-        entries += _open_archives(inner)
-        if len(entries) > limits.MOST_MEMBERS:
-            raise InklingError(
-                f"{entry.name} holds more than {limits.MOST_MEMBERS} files. Unpack it, and pick "
-                "the one with the data."
-            )
-    if not entries:
-        raise InklingError(
-            f"{entry.name} holds no CSV, IDX or NumPy file. Inkling trains on a table with one "
-            "image in each row, not on folders of pictures."
-        )
-    return entries
+        empty = False
+        if isinstance(inner, PictureFile):
+            yield inner
+        else:
+            yield from _open_archives(inner)
+    if empty:
+        raise InklingError(f"{entry.name} holds no pictures, and no CSV, IDX or NumPy file.")
 
 
 def _gunzip(entry: Entry) -> Entry:
@@ -85,16 +140,20 @@ def _gunzip(entry: Entry) -> Entry:
     return Entry(entry.name, entry.member, stream, entry.share, entry.depth + 1)
 
 
-def _unzip(entry: Entry) -> Iterator[Entry]:
+def _unzip(entry: Entry) -> Iterator[Entry | PictureFile]:
     import zipfile
 
     with _unpacking(entry.name, entry.depth + 1):
         archive = zipfile.ZipFile(entry.stream)
     if what := foreign.by_members(archive.namelist()):
         raise InklingError(f"{entry.name} is {what}")
+    members = archive.infolist()
+    # The list at the end of a zip that is cut off may be that of another zip inside it.
+    if entry.head.startswith(b"PK\x03") and all(info.header_offset for info in members):
+        raise InklingError(f"{entry.name} {_BROKEN}")
 
-    def member(info: zipfile.ZipInfo) -> Entry:
-        name = f"{entry.name}/{info.filename}"
+    def member(info: "ZipInfo", path: str) -> Entry | PictureFile:
+        name = f"{entry.name}/{path}"
         _check_size(name, info.file_size)
         if info.flag_bits & 1:
             raise InklingError(f"{name} is locked with a password. Unpack it first.")
@@ -103,12 +162,43 @@ def _unzip(entry: Entry) -> Iterator[Entry]:
             raise InklingError(
                 f"{name} is packed in a way that Inkling can't undo. Unpack it first."
             )
+        if is_named_as_picture(path):
+            return PictureFile(name, info.file_size, partial(_small_member, entry, name, info))
         with _unpacking(name, entry.depth + 1):
             stream = archive.open(info)
         size = max(info.file_size, 1)
-        return Entry(name, info.filename, stream, lambda: stream.tell() / size, entry.depth + 1)
+        return Entry(name, path, stream, lambda: stream.tell() / size, entry.depth + 1)
 
-    return (member(info) for info in archive.infolist() if not _CLUTTER.search(info.filename))
+    paths = ((info, _path_of(info)) for info in members)
+    return (member(info, path) for info, path in paths if not is_clutter(path))
+
+
+def _path_of(info: "ZipInfo") -> str:
+    """Folders' names are labels. macOS writes them in UTF-8 without saying so."""
+    path = info.filename.replace("\\", "/")
+    if path.isascii() or info.flag_bits & 0x800:
+        return path
+    try:
+        return path.encode("cp437").decode()
+    except UnicodeError:
+        return path
+
+
+def _small_member(archive: Entry, name: str, info: "ZipInfo") -> bytes:
+    """As `ZipFile.read`, which takes longer to set up than a small picture takes to decode."""
+    stream = archive.stream
+    try:
+        stream.seek(info.header_offset)
+        lengths = struct.unpack("<26x2H", stream.read(30))  # of the name and the extra field
+        start = sum(lengths)
+        data = stream.read(start + min(info.compress_size, limits.MOST_PICTURE_BYTES))[start:]
+        if info.compress_type:
+            data = zlib.decompressobj(-zlib.MAX_WBITS).decompress(data, info.file_size + 1)
+        if zlib.crc32(data) == info.CRC:
+            return data
+    except (struct.error, zlib.error, OSError, EOFError):
+        pass
+    raise InklingError(f"{name} is damaged in its archive.")
 
 
 @contextmanager
@@ -120,9 +210,7 @@ def _unpacking(name: str, depth: int) -> Iterator[None]:
     except Exception as error:  # damaged archives raise a dozen kinds, few of them documented
         if depth == 0:
             raise InklingError(f"{name} could not be read: {error}") from error
-        raise InklingError(
-            f"{name} is a broken archive: it is damaged or cut off. Download it again."
-        ) from error
+        raise InklingError(f"{name} {_BROKEN}") from error
 
 
 def _check_size(name: str, size: int) -> None:

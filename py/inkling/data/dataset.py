@@ -42,6 +42,11 @@ class Source:
     id_name: str = ""  # the heading of the ids' column
     members: tuple[str, ...] = ()  # the files that `Corrections.member` can choose from
     notes: tuple[str, ...] = ()  # whatever was skipped or guessed
+    lowest: float = 0  # the value in the file that stands for 0
+    cropped: bool | None = None  # whether pictures were cropped as writing; None for other files
+    unread: tuple[str, ...] = ()  # for each picture that was left out, why
+    has_test: bool = False  # a test file lies beside it
+    settled: tuple[str, ...] = ()  # which of "dark_on_light" and "transposed" the user has set
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,8 +86,14 @@ class Dataset:
         conventions = Conventions(self.conventions.full_scale, dark_on_light, transposed)
         return self._changed(conventions=conventions)
 
-    def with_labels(self, labels: Indices, classes: tuple[str, ...]) -> "Dataset":
+    def with_labels(self, labels: Indices | None, classes: tuple[str, ...]) -> "Dataset":
         return self._changed(labels=labels, classes=classes)
+
+    def with_source(self, **fields: Any) -> "Dataset":
+        return self._changed(source=replace(self.source, **fields))
+
+    def with_notes(self, *notes: str) -> "Dataset":
+        return self.with_source(notes=(*self.source.notes, *notes))
 
     def _changed(self, **fields: object) -> "Dataset":
         changed = copy(self)  # unlike `replace`, it keeps what was computed from the pixels

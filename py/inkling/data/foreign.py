@@ -1,12 +1,20 @@
 """Files that people pick by mistake: what each is, and what to do about it."""
 
+import json
 import re
 from collections.abc import Collection
 
+UNKNOWN = "none of the kinds of file that Inkling reads: CSV, .gz, .zip, IDX, .npz or pictures."
 _SAVE_AS_CSV = "Open it in your spreadsheet program, save it as CSV, and pick that."
 _EXPORT = "Load it in the program that made it, and write it out as CSV or .npz."
-_PICTURE = rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0"
+_PICTURE = (
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0"
+    rb"|II[*+]\0|MM\0[*+]"  # TIFF
+    rb"|....ftyp(avi[fs]|hei[cxms]|hev[cx]|m[is]f1)"  # AVIF and HEIC
+    rb"|P[1-6]\s+(#|\d+\s+\d)"  # PBM, PGM and PPM
+)
 _TEXT_START = rb"(?i)(\xef\xbb\xbf)?\s*"
+_CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
 
 _SIGNATURES = [
     (rb"%PDF-", "a PDF document, not a table. Pick the CSV file that the data came in."),
@@ -21,11 +29,6 @@ _SIGNATURES = [
         "the file itself.",
     ),
     (rb"\xd0\xcf\x11\xe0", f"an old Excel workbook (.xls) or Office document. {_SAVE_AS_CSV}"),
-    (
-        _PICTURE,
-        "a picture, not a table of images. To have it read, drop it on the drawing pad, or give "
-        "it to “inkling predict”.",
-    ),
     (
         rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|.{257}ustar",
         "an archive of a kind that Inkling can't open. Unpack it, and pick the file inside.",
@@ -46,6 +49,20 @@ def is_picture(head: bytes) -> bool:
 def by_first_bytes(head: bytes) -> str | None:
     """Completes the sentence "This file is …", if it is of a kind that we know and don't read."""
     return next((what for magic, what in _SIGNATURES if re.match(magic, head, re.DOTALL)), None)
+
+
+def why_not_text(name: str, head: bytes) -> str | None:
+    """The same for any file that is no text, or that is not what its name says."""
+    if what := by_first_bytes(head):
+        return what
+    start = head[:4096].decode(json.detect_encoding(head), "replace")
+    if len(_CONTROL.findall(start)) <= len(start) / 20:
+        return None
+    if re.search(r"\.(zip|gz|npz)$", name, re.IGNORECASE):
+        return "a broken archive: it is damaged or cut off. Download it again."
+    if not head.strip(b"\0"):
+        return "damaged: it begins with nothing but zero bytes. Download it again."
+    return UNKNOWN
 
 
 def by_members(names: Collection[str]) -> str | None:

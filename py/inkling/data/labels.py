@@ -1,7 +1,7 @@
 """Labels as the file spells them to classes."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
@@ -9,11 +9,13 @@ from inkling.arrays import Indices
 from inkling.data import limits
 from inkling.data.refusals import CellError, counted, quoted
 from inkling.data.writing import without_text_mark
+from inkling.errors import InklingError
 
 _WHOLE = re.compile(r"-?\d+", re.ASCII)
 _DECIMAL = re.compile(r"[-+]?\d+([.,]\d*([eE][-+]?\d\d?)?|[eE][-+]\d\d?)", re.ASCII)
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _MISSING = re.compile(r"|NaN|nan|-?[iI]nf|NA|N/A|n/a|<NA>|NULL|null|#[A-Z/0]+[!?]|#N/A")
+_NO_LABEL = ("?", "-1")  # if every row has it
 _FULL_WIDTH_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
 
 
@@ -28,6 +30,32 @@ def class_name(text: str) -> str:
 
         text = unicodedata.normalize("NFC", text.translate(_FULL_WIDTH_DIGITS))
     return without_text_mark(text)
+
+
+def in_order(classes: Iterable[str]) -> tuple[str, ...]:
+    """Numbers by their value, and then words."""
+    return tuple(
+        sorted(classes, key=lambda n: (0, int(n), n) if _WHOLE.fullmatch(n) else (1, 0, n))
+    )
+
+
+def from_texts(
+    texts: list[str], place_of: Callable[[int], str]
+) -> tuple["Indices | None", tuple[str, ...]]:
+    """Labels and classes. `place_of` says where a row's label was found, for a refusal."""
+    store = LabelStore()
+    store.add(texts, lambda row, _, problem: InklingError(f"{place_of(row)}: {problem}"))
+    return store.finish()
+
+
+def distinctive(names: Sequence[str]) -> list[str]:
+    """Each name without the words that all of them begin or end with."""
+    words = [re.findall(r"[^\W\d_]+|\d+|.", name, re.DOTALL) for name in names]
+    for end in (0, -1):
+        while all(len(own) > 1 and own[end] == words[0][end] for own in words):
+            for own in words:
+                del own[end]
+    return ["".join(own) for own in words]
 
 
 def fault_in_text(text: str, noun: str) -> str | None:
@@ -59,14 +87,11 @@ def likely_typos(counts: dict[str, int]) -> list[str]:
 class LabelStore:
     """Collects a column of labels. A column in which every label is missing is no column."""
 
-    def __init__(self, clean: Callable[[str], str] = str.strip) -> None:
-        self._clean = clean
+    def __init__(self) -> None:
         self._codes: dict[str, int] = {}  # by spelling
         self._names: dict[str, int] = {}  # the same codes, by class, in order of appearance
         self._blocks: list[Indices] = []
-        self._gaps: dict[
-            str, Exception
-        ] = {}  # for marks of a missing label, where each first stood
+        self._gaps: dict[str, Exception] = {}  # where each mark of a missing label first stood
 
     def add(self, cells: list[str], cell_error: CellError) -> None:
         for cell in dict.fromkeys(cells):
@@ -76,16 +101,14 @@ class LabelStore:
         self._refuse_gaps()
 
     def finish(self) -> tuple["Indices | None", tuple[str, ...]]:
-        if all(name in self._gaps or name == "?" for name in self._names):
+        if all(name in self._gaps or name in _NO_LABEL for name in self._names):
             return None, ()
-        classes = sorted(
-            self._names, key=lambda n: (0, int(n), n) if _WHOLE.fullmatch(n) else (1, 0, n)
-        )
+        classes = in_order(self._names)
         positions = np.array([classes.index(name) for name in self._names], np.intp)
-        return positions[np.concatenate(self._blocks)], tuple(classes)
+        return positions[np.concatenate(self._blocks)], classes
 
     def _learn(self, cell: str, row: int, cell_error: CellError) -> None:
-        text = self._clean(cell)
+        text = cell.strip()
         if fault := fault_in_text(text, "label"):
             raise cell_error(row, 0, fault)
         name = class_name(text)

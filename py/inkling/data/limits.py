@@ -10,7 +10,10 @@ MOST_TITLE_LINES = 5_000
 LONGEST_LINE = 1_000_000  # characters
 LONGEST_TEXT = 200  # characters in a label or an id
 MOST_BYTES = 10_000_000_000  # of one file, unpacked
-MOST_MEMBERS = 100  # files in an archive that might hold data
+MOST_BLANKS = 100_000_000  # characters in lines that hold nothing
+MOST_MEMBERS = 300  # files in an archive or a folder that might hold data, pictures apart
+MOST_PICTURES = 500_000
+MOST_PICTURE_BYTES = 200_000_000
 
 FEWEST_PIXELS = SMALLEST_SIDE**2
 SIDES = f"from {SMALLEST_SIDE} × {SMALLEST_SIDE} to {LARGEST_SIDE} × {LARGEST_SIDE}"

@@ -30,23 +30,9 @@ def parse_rows(rows: list[str], separator: str, width: int) -> "Values | None":
             return integers
     if separator != ",":
         rows = [row.replace(",", ".") for row in rows]
-    values = _any_numbers(rows, separator)
-    if values is None and any('"' in row for row in rows):
-        values = _any_numbers([_tidy_quotes(row, separator) for row in rows], separator)
-    return values if values is not None and values.shape == (len(rows), width) else None
-
-
-def _any_numbers(rows: list[str], separator: str) -> "Values | None":
     gap = None if separator == " " else separator  # a run of spaces is one separator
     try:
-        return np.loadtxt(rows, np.float32, comments=None, delimiter=gap, quotechar='"', ndmin=2)
+        values = np.loadtxt(rows, np.float32, comments=None, delimiter=gap, ndmin=2)
     except ValueError:
         return None
-
-
-def _tidy_quotes(row: str, separator: str) -> str:
-    """np.loadtxt wants no space before a quotation mark, and a point in "0,5"."""
-    parts = row.lstrip().replace(f'{separator} "', f'{separator}"').split('"')
-    if len(parts) > 1:
-        parts[1::2] = '"'.join(parts[1::2]).replace(",", ".").split('"')
-    return '"'.join(parts)
+    return values if values.shape == (len(rows), width) else None

@@ -4,46 +4,50 @@ import numpy as np
 
 from inkling.arrays import Pixels
 from inkling.data import limits
+from inkling.data.corrections import Corrections
 from inkling.data.dataset import Conventions
+from inkling.data.fit import Fit
 from inkling.data.numbers import Values
 from inkling.data.refusals import CellError
 from inkling.errors import InklingError
 
 _USUAL_SCALES = (1, 16, 255)
+_RARE_SCALES = (100, 65535)  # only a model can tell that a file has one of these
+_SIGNED_RANGES = ((-0.5, 0.5), (-1, 1), (-128, 127))
 _ROUNDING = 1.00001  # float arithmetic leaves values such as 1.0000001
 _FIRST_ROOM = 1 << 23  # pixels; by then the file's progress tells how many more will come
+_TRUSTED_PIXELS = 1 << 25  # and by then, well enough to refuse it
 
 
 class PixelStore:
     """The first rows with any ink settle the value range. Every value must then keep to it."""
 
-    def __init__(
-        self, name: str, side: int, full_scale: float | None, like: Conventions | None
-    ) -> None:
+    def __init__(self, name: str, side: int, corrections: Corrections, fit: Fit) -> None:
         self.notes: list[str] = []
         self.rows = 0
-        self._name, self._side, self._like = name, side, like
-        self._scale = full_scale
-        self._corrected = full_scale is not None
+        self.lowest = corrections.lowest or 0.0
+        self.full_scale = corrections.full_scale or (fit.like or Conventions()).full_scale
+        self._name, self._side, self._corrections, self._fit = name, side, corrections, fit
+        self._settled = False
         self._pixels = np.empty((0, side * side), np.uint8)
-
-    @property
-    def full_scale(self) -> float:
-        return self._scale or (self._like or Conventions()).full_scale
 
     def add(self, values: Values, share: float, cell_error: CellError) -> None:
         """Take a block of rows, with which `share` of the file has been read."""
-        if self._scale is None:
-            self._settle_scale(values)
+        if not self._settled:
+            self._settle_range(values)
         self._check(values, cell_error)
         stop = self.rows + len(values)
+        likely_rows = stop / min(max(share, 0.001), 1)
+        if stop * self._side**2 > _TRUSTED_PIXELS:
+            self.expect(int(likely_rows / 2))
         if stop > len(self._pixels):
             self.expect(stop)
             first = _FIRST_ROOM // self._side**2
-            room = first if stop <= first else int(1.15 * stop / min(max(share, 0.001), 1))
+            room = first if stop <= first else int(1.15 * likely_rows)
             self._resize(min(room, limits.most_rows(self._side)))
-        if self.full_scale != 255 or values.dtype.kind == "f":
-            values = values * np.float32(255 / self.full_scale) + np.float32(0.5)
+        if (self.lowest, self.full_scale) != (0, 255) or values.dtype.kind == "f":
+            gain = 255 / (self.full_scale - self.lowest)
+            values = values * np.float32(gain) + np.float32(0.5 - gain * self.lowest)
         self._pixels[self.rows : stop] = values
         self.rows = stop
 
@@ -63,45 +67,60 @@ class PixelStore:
         # In place where the allocator can, since a browser's heap never shrinks.
         self._pixels.resize((rows, self._side**2), refcheck=False)
 
-    def _settle_scale(self, values: Values) -> None:
-        peaks = values.max(axis=1)
-        peaks = np.sort(peaks[peaks > 0])
-        if not len(peaks):
+    def _settle_range(self, values: Values) -> None:
+        peaks, floors = values.max(axis=1), values.min(axis=1)
+        inked = (peaks > 0) | (floors < 0)
+        if not inked.any():
             return
-        # Most rows decide, so that one wild value is refused and doesn't darken all the others.
-        peak = float(peaks[3 * len(peaks) // 4]) / _ROUNDING
-        self._scale = next((scale for scale in _USUAL_SCALES if peak <= scale), 255)
-        if self._like is None or self._scale == self._like.full_scale:
-            return
-        trained = self._like.full_scale
-        if 1 < peak <= trained:
-            if peak <= trained / 8:
-                self.notes.append(
-                    f"Its values are faint on the training data's range, 0–{trained:g}. If its "
-                    "own range is smaller, correct the value range."
-                )
-            self._scale = trained
-        else:
+        self._settled = True
+        peaks, floors = np.sort(peaks[inked]), np.sort(floors[inked])
+        lowest, top = self._corrections.lowest, self._corrections.full_scale
+        if lowest is None and (signed := _signed_range(floors, peaks)):
+            self.lowest, self.full_scale = signed[0], top or signed[1]
+            self.notes.append(f"Its values run {self._range}. They were scaled to 0–255.")
+        elif top is None:
+            self.full_scale = self._scale(_most(peaks), float(peaks[len(peaks) // 2]))
+        if self.full_scale <= self.lowest:
+            raise InklingError(f"The values of {self._name} are all below {self.lowest:g}.")
+
+    def _scale(self, peak: float, usual_peak: float) -> float:
+        own = next((scale for scale in _USUAL_SCALES if peak <= scale), 255)
+        if self._fit.like is None or usual_peak <= 0:
+            return own
+        trained = self._fit.like.full_scale
+
+        def misfit(scale: float) -> float:
+            """Of the ink's strength on this scale, against that in the training data."""
+            ratio = 255 * usual_peak / scale / self._fit.peak
+            return max(ratio, 1 / ratio) / (1.5 if scale == trained else 1)
+
+        scales = (trained, *_USUAL_SCALES, *_RARE_SCALES[: 1 + (peak > 4 * 1024)])
+        scale = min((scale for scale in scales if peak <= scale), key=misfit, default=trained)
+        if scale != trained:
             self.notes.append(
-                f"Its values run 0–{self._scale}, and the training data's 0–{trained:g}. "
-                "They were scaled to match."
+                f"Its values run 0–{scale:g}, and the training data's 0–{trained:g}. They were "
+                "scaled to match. If that is wrong, correct the value range."
             )
+        return scale
+
+    @property
+    def _range(self) -> str:
+        return describe_range(self.lowest, self.full_scale)
 
     def _check(self, values: Values, cell_error: CellError) -> None:
-        top = self.full_scale * _ROUNDING
+        slack = (self.full_scale - self.lowest) * (_ROUNDING - 1)
+        bottom, top = self.lowest - slack, self.full_scale + slack
         floats = values.dtype.kind == "f"
         peaks = values.max(axis=1)
-        bottom = self.full_scale - top
-        if not (peaks.max() <= top and (values.dtype.kind in "bu" or values.min() >= bottom)):
+        never_below = values.dtype.kind in "bu" and bottom <= 0
+        if not (peaks.max() <= top and (never_below or values.min() >= bottom)):
             row, column = np.argwhere(~((values >= bottom) & (values <= top)))[0].tolist()
             value = float(values[row, column])
             if np.isnan(value):
                 raise cell_error(row, column, "the pixel is NaN (not a number).")
-            cure = " If the range is another, correct the value range." if 0 < value < 1e10 else ""
-            raise cell_error(
-                row, column, f"{value:g} is outside the range 0–{self.full_scale:g}.{cure}"
-            )
-        if floats and self.full_scale > 1 and not self._corrected:
+            cure = " If the range is another, correct the value range." * (abs(value) < 1e10)
+            raise cell_error(row, column, f"{value:g} is outside the range {self._range}.{cure}")
+        if floats and self.full_scale > 1 and not (self._corrections.full_scale or self.lowest):
             for row in np.flatnonzero((peaks > 0) & (peaks <= 1)).tolist():
                 if len(columns := np.flatnonzero(values[row] % 1)):
                     raise cell_error(
@@ -110,3 +129,26 @@ class PixelStore:
                         f"this row's values run 0–1, but the others' run 0–{self.full_scale:g}. "
                         "Put all the rows on one scale, or correct the value range.",
                     )
+
+
+def describe_range(lowest: float, top: float) -> str:
+    return f"from {lowest:g} to {top:g}" if lowest else f"0–{top:g}"
+
+
+def _most(peaks: Values) -> float:
+    """Most rows decide, so that one wild value is refused and doesn't darken all the others."""
+    return float(peaks[3 * len(peaks) // 4]) / _ROUNDING
+
+
+def _signed_range(floors: Values, peaks: Values) -> tuple[float, float] | None:
+    """The range of a file in which most rows go below zero, from their sorted extremes."""
+    deep, shallow = float(floors[len(floors) // 4]), float(floors[3 * len(floors) // 4])
+    if not (-1e10 < deep <= shallow < 0):
+        return None
+    for low, high in _SIGNED_RANGES:
+        if low * _ROUNDING <= deep < low / 2 and _most(peaks) <= high:
+            return low, high
+    # Standardised with one mean and deviation: all rows have the same paper, and like ink.
+    if deep == shallow and 0 < peaks[-1] <= 1.5 * _most(peaks) < 1e10:
+        return deep, float(peaks[-1])
+    return None

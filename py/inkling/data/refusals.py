@@ -1,6 +1,6 @@
 """How the reader says no."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from inkling.errors import InklingError
 
@@ -23,6 +23,11 @@ def quoted(text: str) -> str:
     """A user's text for a one-line message: short, and with nothing that a terminal obeys."""
     shown = "".join(char if char.isprintable() else "�" for char in text[:40])
     return f"“{shown}…”" if len(text) > 40 else f"“{shown}”"
+
+
+def listed(names: Sequence[str], most: int = 3) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
 
 
 def counted(count: int, noun: str) -> str:

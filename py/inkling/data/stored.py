@@ -11,7 +11,7 @@ from inkling.arrays import Pixels
 from inkling.data.dataset import Conventions, Dataset, Source
 from inkling.errors import InklingError
 
-VERSION = 1
+VERSION = 2
 _PIECE = 1 << 22  # bytes; no second copy of a large dataset is ever needed
 
 
@@ -40,13 +40,14 @@ def from_file(file: IO[bytes]) -> Dataset:
         if head["version"] <= VERSION:
             rows, side, classes, source = (head[k] for k in ("rows", "side", "classes", "source"))
             labels = None if classes is None else _read_bytes(file, rows).astype(np.intp)
+            lists = {k: tuple(v) for k, v in source.items() if isinstance(v, list)}
             return Dataset(
                 _read_bytes(file, rows * side * side).reshape(rows, side, side),
                 labels,
                 tuple(classes or ()),
                 Conventions(**head["conventions"]),
                 head["ids"] and tuple(head["ids"]),
-                Source(**source | {key: tuple(source[key]) for key in ("members", "notes")}),
+                Source(**source | lists),
             )
     except (ValueError, KeyError, TypeError, EOFError) as error:
         raise InklingError("The stored data is damaged. Pick its file again.") from error

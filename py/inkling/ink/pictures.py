@@ -81,6 +81,19 @@ def find_ink(rgba: Pixels) -> PictureInk:
     return PictureInk(strength, owners, patches, [points[owner == p] for p in patches], zoom)
 
 
+def as_one_glyph(rgba: Pixels, side: int, style: InkStyle | None = None) -> Pixels | None:
+    """All of a picture's writing as one image, by default in MNIST's style. None if it has none."""
+    try:
+        ink = find_ink(rgba)
+    except InklingError:
+        return None
+    grey, inked = _working_grey(rgba)[0], dilate(ink.strength, 2) > 0
+    edges = np.square(np.gradient(grey)).sum(axis=0)
+    if inked.mean() > 0.75 or edges[inked].sum() < 0.8 * edges.sum():  # no plain paper: a photo
+        return None
+    return ink.draw(range(len(ink.pieces)), style or InkStyle.for_side(side), side)
+
+
 def _writing(owners: Indices, areas: Indices) -> list[int]:
     """The largest patches, less those along a side of the picture: the table beyond the paper."""
     patches = [int(patch) for patch in np.argsort(-areas)[:MOST_PATCHES] if areas[patch]]

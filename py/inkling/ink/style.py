@@ -29,6 +29,12 @@ class InkStyle:
         if not (min(lengths) > 0 and max(lengths) <= 64 and 0 <= self.paper < self.peak <= 255):
             raise ValueError("the ink style is out of range")
 
+    @classmethod
+    def for_side(cls, side: int) -> "InkStyle":
+        """MNIST's proportions."""
+        box, centre = side * 5 / 7, side / 2
+        return cls(box, box, max(1.0, box / 8), centre_x=centre, centre_y=centre)
+
     def shade(self, coverage: Floats) -> Pixels:
         """Turn ink coverage from 0 to 1 into the data's greys."""
         return (coverage * (self.peak - self.paper) + (self.paper + 0.5)).astype(np.uint8)

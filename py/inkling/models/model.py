@@ -8,6 +8,7 @@ import numpy as np
 
 from inkling.arrays import Floats, Hashes, Mask, Pixels
 from inkling.data.dataset import Conventions, Dataset
+from inkling.data.fit import Fit
 from inkling.errors import InklingError
 from inkling.models.accuracy import Accuracy, describe
 from inkling.models.history import Point
@@ -74,6 +75,11 @@ class Model:
             part[:] = self._softmax(part)
             yield 1
         return result
+
+    @property
+    def fit(self) -> Fit:
+        """What the reader needs to know of this model, to read a test file for it."""
+        return Fit(self.conventions, self.side, self.classes, self.handwriting.style)
 
     def _softmax(self, logits: Floats) -> Floats:
         return np.exp(log_softmax(logits / self.temperature))

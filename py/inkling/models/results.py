@@ -11,6 +11,7 @@ from inkling.data.dataset import Dataset
 from inkling.data.writing import to_csv
 from inkling.errors import InklingError
 from inkling.models.accuracy import Accuracy, describe
+from inkling.models.mismatches import label_notes
 
 
 class ReportRow(NamedTuple):
@@ -25,8 +26,16 @@ class ReportRow(NamedTuple):
 class Results:
     """`answers` and `expected` are positions in `classes`: the model's, then the file's others."""
 
-    def __init__(self, dataset: Dataset, classes: Sequence[str], probabilities: Floats) -> None:
+    def __init__(
+        self,
+        dataset: Dataset,
+        classes: Sequence[str],
+        probabilities: Floats,
+        rows: Indices | None = None,
+    ) -> None:
+        """`rows` are the dataset's places in its file, if it is only a part of that."""
         self.dataset = dataset
+        self.row_numbers: Indices = (np.arange(len(dataset)) if rows is None else rows) + 1
         self.probabilities = probabilities
         self.answers: Indices = probabilities.argmax(axis=1)
         self.confidence: Floats = probabilities.max(axis=1)
@@ -50,7 +59,7 @@ class Results:
     @cached_property
     def ids(self) -> Sequence[str]:
         """The file's own ids, or the rows' numbers from 1."""
-        return self.dataset.ids or [str(row + 1) for row in range(len(self.dataset))]
+        return self.dataset.ids or list(map(str, self.row_numbers.tolist()))
 
     def least_sure(self, count: int) -> Indices:
         return np.argsort(self.confidence, kind="stable")[:count]
@@ -89,6 +98,12 @@ class Results:
         cells = self.expected * size + self.answers
         return np.bincount(cells, minlength=size * size).reshape(size, size)
 
+    @property
+    def notes(self) -> list[str]:
+        """On labels that the model lacks, or that it has under other names."""
+        known = len(self.classes) - len(self.unknown_classes)
+        return label_notes(self.confusion, self.classes, known)
+
     def precision(self) -> list[Accuracy | None]:
         """Per class, the share of such answers that were right; None if it was never answered."""
         return self._right_share(self.confusion.sum(axis=0))
@@ -113,8 +128,11 @@ class Results:
     def _surest_first(self, rows: Indices) -> Indices:
         return rows[np.argsort(-self.confidence[rows], kind="stable")]
 
-    def report(self, start: int = 0, stop: int | None = None) -> Iterator[ReportRow]:
-        for row in range(len(self.dataset))[start:stop]:
+    def report(
+        self, start: int = 0, stop: int | None = None, wrong_only: bool = False
+    ) -> Iterator[ReportRow]:
+        shown = self.answers != self.expected if wrong_only else np.ones(len(self.dataset), bool)
+        for row in np.flatnonzero(shown)[start:stop].tolist():
             yield ReportRow(
                 self.ids[row],
                 self.classes[self.answers[row]],
@@ -124,5 +142,5 @@ class Results:
                 round(float(self.confidence[row]), 4),
             )
 
-    def report_csv(self) -> bytes:
-        return to_csv(ReportRow._fields, self.report())
+    def report_csv(self, wrong_only: bool = False) -> bytes:
+        return to_csv(ReportRow._fields, self.report(wrong_only=wrong_only))

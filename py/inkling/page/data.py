@@ -6,7 +6,7 @@ from typing import Any
 
 from inkling.data import stored
 from inkling.data.dataset import Dataset
-from inkling.page.files import Upload, in_pieces, open_upload
+from inkling.page.files import Picked, Upload, in_pieces, open_picked, open_upload
 from inkling.page.session import Reply, Session
 from inkling.page.tiles import tiles
 from inkling.steps import Steps
@@ -15,17 +15,22 @@ EXAMPLES = 60
 
 
 def read(
-    session: Session, key: str, uploads: Sequence[Upload], corrections: Mapping[str, Any]
+    session: Session, key: str, picked: Sequence[Picked], corrections: Mapping[str, Any]
 ) -> Steps[Reply]:
-    """Stage the picked files' dataset, and give it in the form that the browser stores."""
     from inkling.data import reader
     from inkling.data.corrections import Corrections
+    from inkling.page.decoding import in_browser
 
     session.staged_datasets.clear()
-    files = [(upload.name, open_upload(upload)) for upload in uploads]
-    dataset = yield from reader.read(files, corrections=Corrections(**corrections))
+    fixes, decoder = Corrections(**corrections), in_browser(session.browser)
+    dataset = yield from reader.read(open_picked(picked), corrections=fixes, decoder=decoder)
+    return stage(session, key, dataset)
+
+
+def stage(session: Session, key: str, dataset: Dataset) -> Reply:
+    """Stage a dataset, and give it in the form that the browser stores."""
     file = in_pieces(session.browser, stored.to_pieces(dataset))
-    session.staged_datasets[key] = dataset
+    session.staged_datasets = {key: dataset}
     how = dataset.conventions
     orientation = {"dark_on_light": bool(how.dark_on_light), "transposed": bool(how.transposed)}
     return {"file": file, "rows": len(dataset), "orientation": orientation}
@@ -39,7 +44,8 @@ def view(session: Session, key: str, orientation: Mapping[str, bool]) -> Reply:
     dataset = _find(session, key)
     summary = dataset.summary()
     dataset = dataset.seen_as(**orientation)
-    examples = dataset.take(dataset.examples(EXAMPLES))
+    rows = dataset.examples(EXAMPLES)
+    examples = dataset.take(rows)
     assert examples.labels is not None
     return {
         "summary": json.dumps(summary),
@@ -49,6 +55,7 @@ def view(session: Session, key: str, orientation: Mapping[str, bool]) -> Reply:
         "how": dataset.how_read(),
         "examples": tiles(examples.upright(slice(None))),
         "example_labels": [dataset.classes[label] for label in examples.labels],
+        "example_rows": (rows + 1).tolist(),
     }
 
 

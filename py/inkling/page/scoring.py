@@ -6,11 +6,13 @@ from typing import Any
 import numpy as np
 
 from inkling.arrays import Indices
+from inkling.data.dataset import Dataset
 from inkling.errors import InklingError
 from inkling.models.accuracy import Accuracy
+from inkling.models.judging import seen_to_fit
 from inkling.models.results import Results
 from inkling.page.accuracies import measured
-from inkling.page.files import Blob, Upload, open_upload
+from inkling.page.files import Blob, Picked, open_picked
 from inkling.page.session import ReadTestFile, Reply, Session
 from inkling.page.tiles import tiles
 from inkling.steps import Steps, stretch
@@ -22,30 +24,42 @@ READING_SHARE = 0.5
 
 
 def test(
-    session: Session, pick: str, uploads: Sequence[Upload], corrections: Mapping[str, Any]
+    session: Session, pick: str, picked: Sequence[Picked], corrections: Mapping[str, Any]
 ) -> Steps[Reply]:
+    """A file that is refused leaves the one before it, and its results."""
     from inkling.data import reader
     from inkling.data.corrections import Corrections
+    from inkling.page.decoding import in_browser
 
     model, file = session.active_model(), session.test_file
-    if not file or (file.pick, file.like) != (pick, model.conventions):
-        file = None
-        forget_test(session)
-        files = [(upload.name, open_upload(upload)) for upload in uploads]
-        reading = reader.read(files, like=model.conventions, corrections=Corrections(**corrections))
-        dataset = yield from stretch(reading, 0, READING_SHARE)
-        file = session.test_file = ReadTestFile(pick, model.conventions, dataset)
-
-    probabilities = yield from stretch(model.classify(file.dataset), READING_SHARE, 1)
-    results = session.results["test"] = Results(file.dataset, model.classes, probabilities)
+    if file and (file.pick, file.like) == (pick, model.conventions) and _suits_any(file.dataset):
+        as_read = file.dataset
+    else:
+        fixes, decoder = Corrections(**corrections), in_browser(session.browser)
+        reading = reader.read(
+            open_picked(picked), fit=model.fit, corrections=fixes, decoder=decoder
+        )
+        as_read = yield from stretch(reading, 0, READING_SHARE)
+    dataset = yield from stretch(seen_to_fit(model, as_read), READING_SHARE, READING_SHARE)
+    probabilities = yield from stretch(model.classify(dataset), READING_SHARE, 1)
+    session.test_file = ReadTestFile(pick, model.conventions, as_read)
+    results = session.results["test"] = Results(dataset, model.classes, probabilities)
     reply = {
-        "rows": len(file.dataset),
-        "how": file.dataset.how_read(),
+        "rows": len(dataset),
+        "side": dataset.side,
+        "how": dataset.how_read(),
         "least_sure": _gallery(results, results.least_sure(GALLERY)),
     }
     if results.labelled:
-        reply["review"] = _review(results, int(model.trained_on(file.dataset).sum()))
+        reply["review"] = _review(results, int(model.trained_on(dataset).sum()))
     return reply
+
+
+def _suits_any(dataset: Dataset) -> bool:
+    """What becomes of pictures, and of files' names, depends on the model's size and classes."""
+    from inkling.data.labelling import FILE_NAMES
+
+    return "pictures" not in dataset.source.form and dataset.source.label != FILE_NAMES
 
 
 def forget_test(session: Session) -> None:
@@ -60,11 +74,15 @@ def validation(session: Session, orientation: Mapping[str, bool]) -> Steps[Reply
     if not set(dataset.classes) <= set(model.classes):
         raise InklingError("This data has classes that the model doesn't know.")
     unseen = np.flatnonzero(~model.trained_on(dataset))
+    if len(unseen) < len(dataset):  # its own data, which may have been turned since
+        how = model.conventions
+        dataset = dataset.seen_as(dark_on_light=how.dark_on_light, transposed=how.transposed)
     if not len(unseen):
         raise InklingError("The model was trained on every row of this data.")
-    dataset = dataset.take(unseen[:: -(-len(unseen) // MOST_VALIDATION_ROWS)])
+    rows = unseen[:: -(-len(unseen) // MOST_VALIDATION_ROWS)]
+    dataset = dataset.take(rows)
     probabilities = yield from model.classify(dataset)
-    results = session.results["validation"] = Results(dataset, model.classes, probabilities)
+    results = session.results["validation"] = Results(dataset, model.classes, probabilities, rows)
     return _review(results, trained_on=0)
 
 
@@ -73,8 +91,8 @@ def cell(session: Session, source: str, expected: int, answer: int) -> Reply:
     return _gallery(results, results.rows_in_cell(expected, answer)[: 3 * GALLERY])
 
 
-def report(session: Session, start: int, stop: int) -> list[Reply]:
-    return [row._asdict() for row in session.results["test"].report(start, stop)]
+def report(session: Session, start: int, stop: int, wrong_only: bool) -> list[Reply]:
+    return [row._asdict() for row in session.results["test"].report(start, stop, wrong_only)]
 
 
 def report_csv(session: Session) -> Blob:
@@ -95,7 +113,7 @@ def _review(results: Results, trained_on: int) -> Reply:
         "right": results.right,
         "measured": measured(results.accuracy),
         "trained_on": trained_on,
-        "unknown_classes": results.unknown_classes,
+        "notes": results.notes,
         "class_count": len(results.classes),
         "classes": [
             {
@@ -118,6 +136,7 @@ def _text(share: Accuracy | None) -> str | None:
 def _gallery(results: Results, rows: Indices) -> Reply:
     captions = [
         {
+            "row": int(results.row_numbers[row]),
             "answer": results.classes[results.answers[row]],
             "confidence": float(results.confidence[row]),
             "expected": results.classes[results.expected[row]] if results.labelled else None,

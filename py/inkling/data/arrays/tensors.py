@@ -2,7 +2,6 @@
 
 import io
 import math
-import re
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,10 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from inkling.data import limits
+from inkling.data import limits, names, one_hot
 from inkling.data.containers import Entry
 from inkling.data.corrections import Corrections
 from inkling.data.dataset import Conventions, Dataset, Source
+from inkling.data.fit import Fit
 from inkling.data.labels import LabelStore
 from inkling.data.numbers import Values
 from inkling.data.pixels import PixelStore
@@ -22,7 +22,6 @@ from inkling.errors import InklingError
 from inkling.steps import Steps
 
 _IDX_TYPES = {8: "u1", 9: "i1", 11: ">i2", 12: ">i4", 13: ">f4", 14: ">f8"}
-LABEL_NAME = re.compile(r"label|target|(^|[/_.-])y([_.-]|$)", re.IGNORECASE)
 _BLOCK = 1 << 19  # bytes
 
 
@@ -50,8 +49,7 @@ class Tensor:
     def holds_labels(self) -> bool:
         """One value per row, or one-hot rows."""
         if len(self.row_shape) == 1 and self.row_shape[0] <= limits.MOST_CLASSES:
-            named = LABEL_NAME.search(self.name.rpartition("/")[2])
-            return self.row_shape[0] < limits.FEWEST_PIXELS or bool(named)
+            return self.row_shape[0] < limits.FEWEST_PIXELS or names.says_labels(self.name)
         return bool(self.shape) and not self.row_shape
 
     def blocks(self) -> Iterator[Values]:
@@ -133,32 +131,31 @@ def _npy(entry: Entry) -> Tensor:
     return Tensor(entry.name, "NumPy arrays", shape, dtype, entry, file.tell(), by_columns)
 
 
-def read_tensors(
-    images: Tensor, labels: Tensor | None, corrections: Corrections, like: Conventions | None
-) -> Steps[Dataset]:
+def read_images(images: Tensor, corrections: Corrections, fit: Fit) -> Steps[Dataset]:
     side = _side(images, corrections.side)
-    pixels = PixelStore(images.name, side, corrections.full_scale, like)
+    pixels = PixelStore(images.name, side, corrections, fit)
     pixels.expect(images.rows)
-    names = LabelStore()
-    if labels is not None:
-        if labels.rows != images.rows or not labels.holds_labels:
-            raise InklingError(
-                f"{images.name} has {images.rows:,} images, but {labels.name} has the shape "
-                f"{labels.shape}. They must belong together, with one label per image."
-            )
-        done = 0
-        for block in labels.blocks():
-            cell_error = _cell_error(labels.name, done, pixel=False)
-            names.add(_label_texts(block, cell_error), cell_error)
-            done += len(block)
-            yield 0.0
     for block in images.blocks():
         share = (pixels.rows + len(block)) / images.rows
         pixels.add(block, share, _cell_error(images.name, pixels.rows, pixel=True))
         yield share
-    label = "none" if labels is None else labels.name
-    source = Source(images.name, images.form, label, notes=tuple(pixels.notes))
-    return Dataset(pixels.images(), *names.finish(), Conventions(pixels.full_scale), None, source)
+    source = Source(images.name, images.form, notes=tuple(pixels.notes), lowest=pixels.lowest)
+    return Dataset(pixels.images(), None, (), Conventions(pixels.full_scale), None, source)
+
+
+def with_labels(dataset: Dataset, labels: Tensor) -> Steps[Dataset]:
+    if labels.rows != len(dataset) or not labels.holds_labels:
+        raise InklingError(
+            f"{dataset.source.name} has {len(dataset):,} images, but {labels.name} has the shape "
+            f"{labels.shape}. They must belong together, with one label per image."
+        )
+    store, done = LabelStore(), 0
+    for block in labels.blocks():
+        cell_error = _cell_error(labels.name, done, pixel=False)
+        store.add(_label_texts(block, cell_error), cell_error)
+        done += len(block)
+        yield 1.0
+    return dataset.with_labels(*store.finish()).with_source(label=labels.name, label_options={})
 
 
 def _side(images: Tensor, corrected: int | None) -> int:
@@ -180,11 +177,7 @@ def _side(images: Tensor, corrected: int | None) -> int:
 
 def _label_texts(block: Values, cell_error: CellError) -> list[str]:
     if block.shape[1] != 1:
-        ones = block == 1
-        faulty = (ones.sum(axis=1) != 1) | ((block != 0) & ~ones).any(axis=1)
-        if faulty.any():
-            raise cell_error(int(faulty.argmax()), 0, "it is neither one label nor a one-hot row.")
-        block = ones.argmax(axis=1)
+        block = one_hot.positions(block, cell_error)
     if block.dtype.kind in "US":  # through bytes, since a damaged file may hold any code point
         encoding = "utf-8" if block.dtype.kind == "S" else "utf-32-le"
         cells = block.astype(block.dtype.newbyteorder("<")).view(f"V{block.itemsize}").ravel()

@@ -1,7 +1,9 @@
 """What a column's cells say about it, where no heading does."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 
 from inkling.data import limits
 from inkling.data.containers import Entry
@@ -10,7 +12,12 @@ from inkling.data.tables import lines
 from inkling.data.tables.header import TableHead
 from inkling.steps import Steps
 
+_LABEL_NAMES = [  # the likeliest first
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in ("labels?", "class|target|y|digit", "category|character|letter", ".*label.*")
+]
 _SAMPLE_ROWS = limits.MOST_CLASSES + 1  # so many different values can't be labels
+_WHOLE_ROWS = 40
 _CLEAR_LEAD = 0.5  # one end scores this much higher: no need to read on
 _FAIR_LEAD = 0.2
 
@@ -27,7 +34,18 @@ def sample_ends(
             break
         yield 0.0
     rows = rows or [[""] * len(columns)]
-    return {c: [lines.unquoted(row[i]) for row in rows] for i, c in enumerate(columns)}
+    return {c: [row[i] for row in rows] for i, c in enumerate(columns)}
+
+
+def sample_rows(entry: Entry, head: TableHead, width: int) -> list[list[str]]:
+    """All the cells of the first few rows that have the right length."""
+    rows = islice((row for block in head.blocks(entry) for row in block.rows), _WHOLE_ROWS)
+    split = (lines.cells_of(row, head.separator, width) for row in rows)
+    return [cells for cells in split if len(cells) == width]
+
+
+def label_by_heading(headings: list[str], columns: list[int]) -> int | None:
+    return next((c for name in _LABEL_NAMES for c in columns if name.fullmatch(headings[c])), None)
 
 
 def is_identifier(cells: list[str]) -> bool:
@@ -74,7 +92,7 @@ def find_label_end(
 def _ends(
     entry: Entry, head: TableHead, width: int, lead: int, tail: int
 ) -> Iterator[list[list[str]]]:
-    for block in lines.blocks(entry, head.first_line, head.separator):
+    for block in head.blocks(entry):
         split = (lines.split_ends(row, head.separator, width, lead, tail) for row in block.rows)
         yield [ends for ends, middle in split if middle]
 
@@ -102,7 +120,7 @@ def _label_score(column: Counter[str], neighbour: Counter[str]) -> float:
 def _values(cells: Counter[str]) -> Counter[float]:
     values: Counter[float] = Counter()
     for cell, count in cells.items():
-        if (value := number(lines.unquoted(cell))) is not None and value == value:
+        if (value := number(cell)) is not None and value == value:
             values[value] += count
     return values
 

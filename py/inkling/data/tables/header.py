@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from inkling.data import limits
+from inkling.data import foreign, limits
 from inkling.data.containers import Entry
 from inkling.data.numbers import number
 from inkling.data.refusals import counted, quoted
@@ -24,6 +25,10 @@ class TableHead:
     width: int  # cells in a row of data
     first_line: int  # of data
     titles: int  # lines of other text above the table
+    ending: str  # see `lines.blocks`
+
+    def blocks(self, entry: Entry) -> Iterator[lines.Block]:
+        return lines.blocks(entry, self.first_line, self.separator, self.ending)
 
     @property
     def form(self) -> str:
@@ -36,7 +41,9 @@ def read_table_head(entry: Entry) -> TableHead:
     separator = lines.usual_separator(text for _, text in sample)
     if separator is None:
         raise _not_a_table(entry.name, [text for _, text in sample])
-    rows = [(line, cells) for line, text in sample if (cells := lines.cells_of(text, separator))]
+    ending = _ending([text for _, text in sample if lines.separator_of(text)], separator)
+    rows = [(line, lines.cells_of(text.rstrip(ending), separator)) for line, text in sample]
+    rows = [(line, cells) for line, cells in rows if cells]
     if not rows:
         raise InklingError(f"{entry.name} is empty: it holds nothing but separators.")
     start = next((i for i, (_, cells) in enumerate(rows) if _starts_table(cells)), len(rows))
@@ -48,6 +55,8 @@ def read_table_head(entry: Entry) -> TableHead:
             f"{entry.name} is not a table of images: its columns ({headings}, …) are not numbered "
             f"pixels. {_NEEDED}"
         )
+    if all(_is_header(cells) for _, cells in rows[start : start + 2]) and len(rows) > start + 1:
+        start += 1  # Power Query's Column1, Column2, … above the file's own header
     names = rows[start][1] if _is_header(rows[start][1]) else []
     data = rows[start + bool(names) :]
     if not data:
@@ -56,7 +65,8 @@ def read_table_head(entry: Entry) -> TableHead:
         names = names[separator == " " and names[0] == "#" :]
         names[0] = names[0].lstrip("# ")
     widths = [len(names)] * bool(names) + [len(cells) for _, cells in data]
-    return TableHead(separator, names, Counter(widths).most_common(1)[0][0], data[0][0], start)
+    width = Counter(widths).most_common(1)[0][0]
+    return TableHead(separator, names, width, data[0][0], start, ending)
 
 
 def pixel_span(names: list[str]) -> range:
@@ -79,6 +89,14 @@ def _first_lines(entry: Entry) -> list[tuple[int, str]]:
         if wide == _SAMPLE_ROWS or size > 4 * limits.LONGEST_LINE:
             break
     return sample
+
+
+def _ending(rows: list[str], separator: str) -> str:
+    """Another separator, if it trails the last row. On its own in a cell, it may be a label."""
+    last = rows[-1].rstrip(" ")
+    mark = last[-1]
+    is_label = last[:-1].rstrip(" ").endswith(separator) or (separator == " " == last[-2])
+    return mark + " " if mark in ",;\t|" and mark != separator and not is_label else ""
 
 
 def _starts_table(cells: list[str]) -> bool:
@@ -108,9 +126,7 @@ def _not_a_table(name: str, sample: list[str]) -> InklingError:
         return InklingError(f"{name} is empty.")
     start = "".join(sample[:20])[:2000]
     if sum(char.isascii() and char.isprintable() for char in start) < len(start) / 2:
-        return InklingError(
-            f"{name} is none of the kinds of file that Inkling reads: CSV, .gz, .zip, IDX or .npz."
-        )
+        return InklingError(f"{name} is {foreign.UNKNOWN}")
     columns = max(row.count(separator) for row in sample[:20] for separator in ",;\t|") + 1
     return InklingError(
         f"{name} is not a table of images: it has only {counted(columns, 'column')}. {_NEEDED}"

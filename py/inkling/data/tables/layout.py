@@ -9,19 +9,22 @@ import re
 import numpy as np
 
 from inkling.arrays import Indices
-from inkling.data import limits
+from inkling.data import limits, one_hot
 from inkling.data.containers import Entry
 from inkling.data.corrections import Corrections
-from inkling.data.refusals import counted, quoted
-from inkling.data.tables.columns import find_label_end, is_identifier, names_rows, sample_ends
+from inkling.data.refusals import counted, listed, quoted
+from inkling.data.tables.columns import (
+    find_label_end,
+    is_identifier,
+    label_by_heading,
+    names_rows,
+    sample_ends,
+    sample_rows,
+)
 from inkling.data.tables.header import TableHead, pixel_span
 from inkling.errors import InklingError
 from inkling.steps import Steps
 
-_LABEL_NAMES = [  # the likeliest first
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in ("labels?", "class|target|y|digit", "category|character|letter", ".*label.*")
-]
 _ID_NAME = re.compile(r"(image|img|row|sample)?[ _.-]?id", re.IGNORECASE)
 _INDEX_NAME = re.compile(r"(|index|idx|unnamed: 0(\.\d)?|level_0|row\.names)", re.IGNORECASE)
 _MOST_UNNAMED = 3  # columns beside the pixels that need no heading: an index, an id and a label
@@ -35,13 +38,18 @@ class Layout:
         self.names = _column_names(head)  # one per column; empty where there is no heading
         self.pixels = pixel_span(self.names) if any(self.names) else range(len(self.names))
         self.label = self._chosen_label()
+        self.one_hot = range(0)  # the label's columns, if it has one for each class
         self.id: int | None = None
         self.notes: list[str] = []
         if self.label in self.pixels and not self._spare:  # the user says the header is wrong
             self.names, self.pixels = [""] * len(self.names), range(len(self.names))
         if self.label is None:
             self.label = self._named_label(self.others)
-        self._check_pixels()
+        stray = self._named_label([c for c in self.pixels if not self.names[c][-1:].isdigit()])
+        if stray is not None:
+            raise self._among_pixels(stray)
+        if self.side < limits.SMALLEST_SIDE:
+            raise self._not_square()
 
     @property
     def side(self) -> int:
@@ -67,6 +75,8 @@ class Layout:
             )
         ids = [column for column in headed if _ID_NAME.fullmatch(self.names[column])]
         ids += self._peel_identifiers(cells)
+        if self._spare > 1 or len(headed) > 1:
+            self._find_one_hot([column for column in headed if column not in ids])
         if self.label is None and self._spare == 1:
             self.label, sure = yield from find_label_end(
                 self._entry, self._head, width, self.pixels
@@ -75,16 +85,16 @@ class Layout:
                 self.notes.append("Either end of the rows could be the label: check the examples.")
         self._make_square()
 
+        headed = [column for column in headed if column not in self.one_hot]
         unknown = [c for c in headed if c not in ids and not _INDEX_NAME.fullmatch(self.names[c])]
         ids += [c for c in unknown if is_identifier(cells[c]) and len(cells[c]) > 10]
         if self.label is None and self._corrections.label != "none":
             self.label = self._only([c for c in unknown if c not in ids and any(cells[c])])
         self.id = next((c for c in ids if c != self.label and any(cells[c])), None)
-        if unused := [column for column in self.others if column not in (self.label, self.id)]:
-            more = f" and {len(unused) - 3} more" if len(unused) > 3 else ""
-            self.notes.append(f"Not used: {', '.join(map(self.describe, unused[:3]))}{more}.")
+        if unused := [c for c in self.others if c not in (self.label, self.id, *self.one_hot)]:
+            self.notes.append(f"Not used: {listed(list(map(self.describe, unused)))}.")
         if self._corrections.label == "none":
-            self.label = None
+            self.label, self.one_hot = None, range(0)
 
     def describe(self, column: int) -> str:
         name = self.names[column] if column < len(self.names) else ""
@@ -98,6 +108,9 @@ class Layout:
 
     def label_options(self) -> dict[str, str]:
         """The columns beside the pixels, and the one at the other end of the row."""
+        if self.one_hot:
+            span = f"columns {self.one_hot.start + 1} to {self.one_hot.stop}, one for each class"
+            return {self.key(self.label): span, "none": "none"}
         columns = self.others[:20]
         if columns:
             columns.append(self.pixels[-1 if self.pixels.stop == len(self.names) else 0])
@@ -123,22 +136,33 @@ class Layout:
         return columns[choice.lower()]
 
     def _named_label(self, columns: list[int]) -> int | None:
-        named = (c for name in _LABEL_NAMES for c in columns if name.fullmatch(self.names[c]))
-        return next(named, None)
+        return label_by_heading(self.names, columns)
 
-    def _check_pixels(self) -> None:
-        wanted = self._corrections.side
-        stray = self._named_label([c for c in self.pixels if not self.names[c][-1:].isdigit()])
-        if stray is not None:
-            raise self._among_pixels(stray)
-        if wanted not in (None, self.side):
-            raise InklingError(
-                f"The {len(self.pixels):,} columns of pixels in {self._entry.name} don't make "
-                f"images of {wanted} × {wanted}."
-            )
-        too_many_spare = wanted is None and self._spare > _MOST_UNNAMED
-        if too_many_spare or not limits.SMALLEST_SIDE <= self.side <= limits.LARGEST_SIDE:
-            raise self._not_square()
+    def _find_one_hot(self, headed: list[int]) -> None:
+        """A run of columns beside the pixels in which every row has a single 1."""
+        start, stop = self.pixels.start, self.pixels.stop
+        if self._spare:
+            sides = range(self.side, limits.SMALLEST_SIDE - 1, -1)
+            counts = [len(self.pixels) - side**2 for side in sides]
+            spans = [
+                span
+                for count in counts
+                if 2 <= count <= limits.MOST_CLASSES
+                for span in (range(stop - count, stop), range(start, start + count))
+            ]
+        else:
+            named = [c for c in headed if not _INDEX_NAME.fullmatch(self.names[c])]
+            ends = [c for c in named if c >= stop], [c for c in named if c < start]
+            spans = [range(end[0], end[-1] + 1) for end in ends if len(end) > 1]
+        rows = sample_rows(self._entry, self._head, len(self.names)) if spans else []
+        for span in spans:
+            found = one_hot.is_one_hot([row[span.start : span.stop] for row in rows])
+            if found and (self.label is None or self.label in span):
+                self.one_hot, self.label = span, span.start
+                if span.start in self.pixels:
+                    at_start = span.start == start
+                    self.pixels = range(span.stop, stop) if at_start else range(start, span.start)
+                return
 
     def _peel_identifiers(self, cells: dict[int, list[str]]) -> list[int]:
         """Take index and id columns off the ends of the pixels. Returns the ids among them."""
@@ -158,15 +182,18 @@ class Layout:
         self.pixels = self.pixels[1:] if column == self.pixels[0] else self.pixels[:-1]
 
     def _make_square(self) -> None:
-        if (
-            self.label is not None
-            and self.label in (self.pixels[0], self.pixels[-1])
-            and self._spare
-        ):
-            self._peel(self.label)
-        if self._spare and self._corrections.side is None:
+        wanted = self._corrections.side
+        if wanted not in (None, self.side):
+            raise InklingError(
+                f"The {len(self.pixels):,} columns of pixels in {self._entry.name} don't make "
+                f"images of {wanted} × {wanted}."
+            )
+        label_is_an_end = self.label in (self.pixels[0], self.pixels[-1])
+        if self.side > limits.LARGEST_SIDE or (wanted is None and self._spare > label_is_an_end):
             raise self._not_square()
-        self.pixels = self.pixels[self._spare :]
+        # Whatever else is left over lies on the label's side of the pixels.
+        label_last = self.label is not None and self.label > self.pixels[len(self.pixels) // 2]
+        self.pixels = self.pixels[: self.side**2] if label_last else self.pixels[self._spare :]
         if self.label is not None and self.label in self.pixels:
             raise self._among_pixels(self.label)
 

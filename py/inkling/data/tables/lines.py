@@ -14,6 +14,7 @@ from inkling.data.containers import Entry
 from inkling.errors import InklingError
 
 _BLOCK = 1 << 19  # bytes
+_WRAPPED = re.compile(r'"((?:[^"]++|"")*+)"[,;|\s]*')
 _BARE_SPACES = re.compile(r"(?<=[^\s,]) +(?=[^\s,])")
 
 
@@ -23,27 +24,41 @@ class Block(NamedTuple):
     unfinished: bool  # the file ends here, without a line break
 
 
-def blocks(entry: Entry, first_line: int = 1, separator: str = "") -> Iterator[Block]:
-    """The rows from `first_line` on. Lines of blanks and separators alone are no rows."""
+def blocks(
+    entry: Entry, first_line: int = 1, separator: str = "", ending: str = ""
+) -> Iterator[Block]:
+    """The rows from `first_line` on. Lines of blanks and separators alone are no rows.
+
+    `ending` is another table's separator, with which a spreadsheet has filled up every line.
+    """
     decode = codecs.getincrementaldecoder(json.detect_encoding(entry.head))("replace")
     decoder = io.IncrementalNewlineDecoder(decode, translate=True)
-    padding = f' \t"\x1a{separator}'
+    padding = f' \t"\x1a{separator}{ending}'
     entry.seek(0)
-    number, rest, ended = 1, "", False
+    number, blanks, rest, ended = 1, 0, "", False
     while not ended:
         data = entry.read(_BLOCK)
         ended = not data
         lines = (rest + decoder.decode(data, ended)).split("\n")
-        _check_limits(entry.name, number, lines)
+        _check_limits(entry.name, number, lines, blanks)
         rest = "" if ended else lines.pop()
         kept = [
             i for i in range(max(first_line - number, 0), len(lines)) if lines[i].strip(padding)
         ]
-        yield Block([number + i for i in kept], [lines[i] for i in kept], ended)
+        rows = [lines[i] for i in kept]
+        blanks += sum(map(len, lines)) - sum(map(len, rows))
+        rows = [_unwrapped(row) if row[0] == '"' else row for row in rows]
+        yield Block([number + i for i in kept], [row.rstrip(ending) for row in rows], ended)
         number += len(lines)
 
 
-def _check_limits(name: str, number: int, lines: list[str]) -> None:
+def _unwrapped(line: str) -> str:
+    """A spreadsheet that took a whole row for one cell has saved it in quotes."""
+    match = _WRAPPED.fullmatch(line)
+    return match[1].replace('""', '"') if match and separator_of(match[1]) else line
+
+
+def _check_limits(name: str, number: int, lines: list[str], blanks: int) -> None:
     if len(lines[0]) > limits.LONGEST_LINE:  # the others are shorter than a block
         raise InklingError(
             f"{name}, line {number}: the line is longer than the limit of "
@@ -51,6 +66,11 @@ def _check_limits(name: str, number: int, lines: list[str]) -> None:
         )
     if number + len(lines) > limits.MOST_LINES:
         raise InklingError(f"{name} has more lines than the limit of {limits.MOST_LINES:,}.")
+    if blanks > limits.MOST_BLANKS:
+        raise InklingError(
+            f"{name} has more than {limits.MOST_BLANKS:,} characters in empty lines, which is the "
+            "limit. Delete those lines."
+        )
 
 
 def separator_of(line: str) -> str | None:
@@ -84,9 +104,9 @@ def cells_of(row: str, separator: str, width: int = 0) -> list[str]:
 
 
 def split_ends(row: str, separator: str, width: int, lead: int, tail: int) -> tuple[list[str], str]:
-    """The first `lead` and last `tail` of `width` cells, as written, and the text between them.
+    """The first `lead` and last `tail` of `width` cells, and the text between them, unquoted.
 
-    It leaves the middle alone, so it is quick. A row with too few cells has no middle.
+    It is a quick way to what `cells_of` gives. A row with too few cells has no middle.
     """
     gap = None if separator == " " else separator
     filled = row.rstrip(f"{separator} ")
@@ -96,14 +116,21 @@ def split_ends(row: str, separator: str, width: int, lead: int, tail: int) -> tu
     if tail:
         middle, *last = middle.rsplit(gap, tail) or [""]
         ends += last
-    if '"' in row and any(cell.count('"') % 2 for cell in ends):  # a separator inside quotes
-        cells = ['"' + cell.replace('"', '""') + '"' for cell in cells_of(row, separator, width)]
-        stop = max(len(cells) - tail, lead)
-        ends, middle = cells[:lead] + cells[stop:], separator.join(cells[lead:stop])
-    return (ends, middle) if len(ends) == lead + tail else ([""] * (lead + tail), "")
+    if '"' in row:
+        parted_in_quotes = gap and filled.count(gap) != width - 1
+        if parted_in_quotes or any(text.count('"') % 2 for text in (*ends, middle)):
+            cells = cells_of(row, separator, width)
+            stop = max(len(cells) - tail, lead)
+            ends = cells[:lead] + cells[stop:]
+            middle = separator.join(cell.replace(",", ".") for cell in cells[lead:stop])
+        else:
+            ends, middle = list(map(_unquoted, ends)), middle.replace('"', "")
+    if len(ends) != lead + tail:
+        return [""] * (lead + tail), ""
+    return [cell.strip() for cell in ends], middle
 
 
-def unquoted(cell: str) -> str:
+def _unquoted(cell: str) -> str:
     cell = cell.strip()
     if len(cell) > 1 and cell[0] == cell[-1] == '"':
         return cell[1:-1].replace('""', '"').strip()

@@ -5,9 +5,11 @@ from functools import partial
 
 import numpy as np
 
+from inkling.data import one_hot
 from inkling.data.containers import Entry
 from inkling.data.corrections import Corrections
 from inkling.data.dataset import Conventions, Dataset, Source
+from inkling.data.fit import Fit
 from inkling.data.labels import LabelStore, class_name, fault_in_text
 from inkling.data.numbers import Values, number, parse_rows
 from inkling.data.pixels import PixelStore
@@ -22,7 +24,7 @@ _CUT_OFF = "the file is cut off in the middle of a row. Download it again."
 
 
 def read_table(
-    entry: Entry, corrections: Corrections, like: Conventions | None, need_labels: bool
+    entry: Entry, corrections: Corrections, fit: Fit, need_labels: bool
 ) -> Steps[Dataset]:
     head = read_table_head(entry)
     layout = Layout(entry, head, corrections)
@@ -30,17 +32,18 @@ def read_table(
     if need_labels and layout.label is None:
         raise NoLabels.of(entry.name)
     table = _Table(entry.name, head, layout)
-    pixels = PixelStore(entry.name, layout.side, corrections.full_scale, like)
-    labels = LabelStore(lines.unquoted)
+    pixels = PixelStore(entry.name, layout.side, corrections, fit)
+    labels = LabelStore()
     ids: list[str] = []
     order = layout.pixel_order()
     columns = layout.pixels if order is None else (order + layout.pixels.start).tolist()
 
-    for block in lines.blocks(entry, head.first_line, head.separator):
+    for block in head.blocks(entry):
         if block.rows:
             cells, values = table.parse(block)
             if layout.label is not None:
-                labels.add(cells[layout.label], table.cell_error(block, [layout.label]))
+                cell_error = table.cell_error(block, [layout.label])
+                labels.add(_label_texts(cells, layout, cell_error), cell_error)
             if layout.id is not None:
                 ids += _ids(cells[layout.id], table.cell_error(block, [layout.id]))
             ordered = values if order is None else values[:, order]
@@ -59,6 +62,7 @@ def read_table(
         layout.label_options(),
         id_name="" if layout.id is None else layout.names[layout.id],
         notes=(*notes, *layout.notes, *pixels.notes),
+        lowest=pixels.lowest,
     )
     return Dataset(
         pixels.images(),
@@ -69,8 +73,15 @@ def read_table(
     )
 
 
-def _ids(cells: list[str], cell_error: CellError) -> list[str]:
-    ids = [lines.unquoted(cell) for cell in cells]
+def _label_texts(cells: dict[int, list[str]], layout: Layout, cell_error: CellError) -> list[str]:
+    assert layout.label is not None
+    if not layout.one_hot:
+        return cells[layout.label]
+    rows = list(zip(*(cells[column] for column in layout.one_hot), strict=True))
+    return one_hot.labels(rows, [layout.names[column] for column in layout.one_hot], cell_error)
+
+
+def _ids(ids: list[str], cell_error: CellError) -> list[str]:
     for row, text in enumerate(ids):
         if fault := fault_in_text(text, "id") if text else "the id is empty.":
             raise cell_error(row, 0, fault)
