@@ -1,6 +1,7 @@
 """The main job: data, train, draw and predict, with the page contract and the plain refusals."""
 
 import re
+import zipfile
 
 import numpy as np
 import pytest
@@ -162,6 +163,7 @@ def test_a_refused_file_leaves_the_data_before_it(trained, csvs, tmp_path):
     expect_state(trained, "dataset", "failed")
     expect(trained["error"]).to_contain_text(re.compile(r"line \d+", re.IGNORECASE))
     assert trained.train()["samples"] == 2 * 1900
+    expect(trained["dataset"]).to_contain_text("cut off in the middle of a row")
 
 
 def test_a_file_without_labels_is_offered_as_the_test_file(trained, csvs):
@@ -186,17 +188,24 @@ def test_a_newer_pick_replaces_an_older_one_and_cancel_keeps_the_data(shared, cs
 def test_how_a_file_was_read_can_be_corrected(shared, digits, tmp_path):
     faint = write_csv(tmp_path / "faint.csv", digits.labels[:100], digits.images[:100] // 128 * 51)
     assert shared.load(faint)["rows"] == 100
-    shared.page.get_by_text("How it was read").click()
-    shared.page.get_by_label("Highest value").fill("102")
-    shared.page.get_by_role("button", name="Read again").click()
+    data = card(shared, "Data")
+    data.get_by_text("How it was read").click()
+    data.get_by_label("Highest value").fill("102")
+    data.get_by_role("button", name="Read again").click()
     summary = shared.outcome("dataset", "summary", "ready")
     assert summary["pixel_sum"] == pytest.approx((digits.images[:100] >= 128).sum() * 127.5, 0.005)
     expect(shared["dataset"]).to_contain_text("values from 0 to 102")
 
 
 def test_the_orientation_is_one_click_and_goes_into_the_model(trained):
-    trained.page.get_by_role("button", name="Transpose").click()
+    data = card(trained, "Data")
+    data.get_by_role("button", name="Transpose").click()
+    expect(data).to_contain_text("Train again")
+    data.get_by_text("How it was read").evaluate("words => words.closest('details').open = true")
+    data.get_by_role("button", name="Read again").click()
+    trained.outcome("dataset", "summary", "ready")
     trained.train()
+    expect(data).not_to_contain_text("Train again")
     assert modelfile.from_bytes(model_bytes(trained)).conventions.transposed
 
 
@@ -212,16 +221,53 @@ def test_a_labelled_test_file_gets_its_accuracy_and_report(trained, csvs):
     expect(predict).not_to_contain_text("trained on")
     predict.get_by_role("button", name="Later rows").click()
     expect(predict.get_by_role("row").last).to_contain_text("/200")
+    predict.get_by_label("Wrong rows only").check()
+    expect(predict.get_by_role("row")).to_have_count(1 + min(500 - right, 100))
 
 
-def test_a_test_file_of_the_other_polarity_can_be_inverted(trained, csvs, digits, tmp_path):
+def test_a_test_file_is_read_the_way_that_fits_and_can_be_corrected(
+    trained, csvs, digits, tmp_path
+):
+    predict = card(trained, "Predict")
     trained["test-file"].set_input_files(csvs.holdout)
     answers = trained.download("download-predictions").read_text()
-    inverted = write_csv(tmp_path / "inverted.csv", digits.labels[-500:], ~digits.images[-500:])
-    trained["test-file"].set_input_files(inverted)
-    expect(card(trained, "Predict")).to_contain_text("dark on light")
-    card(trained, "Predict").get_by_role("button", name="Invert", exact=True).click()
+    turned = ~digits.images[-500:].swapaxes(1, 2)
+    trained["test-file"].set_input_files(
+        write_csv(tmp_path / "a.csv", digits.labels[-500:], turned)
+    )
+    expect(predict).to_contain_text(re.compile("dark on light.*press Invert.*press Transpose"))
     assert trained.download("download-predictions").read_text() == answers
+    predict.get_by_role("button", name="Transpose").click()
+    assert trained.download("download-predictions").read_text() != answers
+
+
+def test_a_refused_test_file_leaves_the_results_before_it(trained, csvs, tmp_path):
+    trained["test-file"].set_input_files(csvs.test)
+    answers = trained.download("download-predictions").read_text()
+    (tmp_path / "cut.csv").write_bytes(csvs.holdout.read_bytes()[:20_000])
+    trained["test-file"].set_input_files(tmp_path / "cut.csv")
+    trained.page.get_by_role("button", name="Dismiss").click()
+    expect(card(trained, "Predict")).to_contain_text(re.compile("cut.csv was not scored.*cut off"))
+    assert trained.download("download-predictions").read_text() == answers
+
+
+@pytest.mark.full
+def test_kaggles_zip_is_picked_once_and_the_starter_is_named(visit, csvs, tmp_path):
+    with zipfile.ZipFile(tmp_path / "kaggle.zip", "w") as archive:
+        archive.write(csvs.train, "train.csv")
+        archive.write(csvs.test, "test.csv")
+    predict = card(visit.open(**BRIEF), "Predict")
+    visit.load(tmp_path / "kaggle.zip")
+    expect(predict).to_contain_text("waits for your model")
+    visit.train()
+    assert len(visit.download("download-predictions").read_text().splitlines()) == 501
+    expect(predict).to_contain_text("Answered by Run 1")
+    visit["test-file"].set_input_files(csvs.test)
+    delete(visit, "Run 1")
+    expect(predict).to_contain_text("Answered by Starter model")
+    with visit.page.expect_download() as started:
+        visit["download-predictions"].click()
+    assert started.value.suggested_filename == "starter-submission.csv"
 
 
 def test_a_file_of_several_chunks_is_read_whole(shared, digits, tmp_path):
@@ -235,7 +281,6 @@ def test_other_data_trains_and_its_labels_stay_text(trained, csvs, digits, tmp_p
     words = write_csv(tmp_path / "<i>.csv", labels, digits.images[:200, 6:22:2, 6:22:2])
     trained["test-file"].set_input_files(words)
     expect(trained["error"]).to_contain_text("8 × 8")
-    expect(trained["download-predictions"]).to_be_disabled()
 
     trained.load(words)
     trained.train()

@@ -1,13 +1,15 @@
 // The training data: reading it, correcting it and keeping it.
 import { effect, signal, untracked } from "@preact/signals";
-import type { Corrections, DatasetView, Orientation, Pieces } from "../bridge/protocol";
-import { ask, job, Refusal } from "../bridge/python";
+import type { Corrections, DatasetView, Orientation, Pieces, Staged } from "../bridge/protocol";
+import { ask, job, Refusal, type JobOptions } from "../bridge/python";
 import { edit, put, remove } from "../storage/changes";
 import { blobOf, newId, type DatasetRecord } from "../storage/records";
 import { find, readFile, stored, storedOrTrashed, write } from "../storage/store";
 import { fetchSampleDigits, SAMPLE_NAME } from "./bundled";
 import { change } from "./change";
-import { dismissError, report, withdraw } from "./notices";
+import { dismissError, messageOf, report, withdraw } from "./notices";
+import { forPython, nameOf } from "./picks";
+import { withControls } from "./remedies";
 import { ready, whenReady } from "./runtime";
 
 /** What the user picked. It lasts only as long as the page, and correcting it needs a re-read. */
@@ -25,21 +27,45 @@ export interface Data {
   pick?: Picked;
 }
 
+/** Without a `pick`, it can't be read another way. */
+export interface Refused {
+  name: string;
+  message: string;
+  unlabelled: boolean;
+  pick?: Picked;
+}
+
+/** Has Python stage a data set under this id. */
+type Maker = (
+  id: string,
+  options: JobOptions,
+) => Promise<Staged & Partial<Pick<DatasetRecord, "name" | "drawn">>>;
+
 export const dataState = signal<"empty" | "reading" | "ready" | "failed">("empty");
 export const data = signal<Data>();
 export const beingRead = signal({ name: "", share: 0 });
-export const refused = signal<Picked & { unlabelled: boolean }>();
+export const refused = signal<Refused>();
 
 /** This tab's data. It outlasts a deletion, which may yet be undone. */
 let chosen: string | undefined;
 let currentRead: AbortController | undefined;
 
 export function readFiles(files: File[], corrections: Corrections = {}): void {
-  void read(files.map((file) => file.name).join(" + "), corrections, () => Promise.resolve(files));
+  const make: Maker = (id, options) => job(options, "data.read", id, forPython(files), corrections);
+  void replaceData(nameOf(files), make, { files, corrections });
 }
 
 export function readSample(): void {
-  void read(SAMPLE_NAME, {}, async () => [await fetchSampleDigits()]);
+  const [pick, fetching]: [Picked, Promise<File>] = [
+    { files: [], corrections: {} },
+    fetchSampleDigits(),
+  ];
+  fetching.catch(() => undefined); // it is reported below, once Python is ready
+  const make: Maker = async (id, options) => {
+    pick.files = [await fetching];
+    return job(options, "data.read", id, pick.files, {});
+  };
+  void replaceData(SAMPLE_NAME, make, pick);
 }
 
 export function cancelReading(): void {
@@ -48,8 +74,9 @@ export function cancelReading(): void {
 }
 
 export async function reorient(turn: Partial<Orientation>): Promise<void> {
-  const record = data.peek()?.record;
+  const { record, pick } = data.peek() ?? {};
   if (!record) return;
+  if (pick) pick.corrections = { ...pick.corrections, ...turn }; // so that Read again keeps it
   keepLoadedData();
   const orientation = { ...record.orientation, ...turn };
   await change(() => write(edit("datasets", record.id, { orientation })));
@@ -116,6 +143,14 @@ export function watchData(): void {
   });
 }
 
+/** For data that has no rows left. */
+export async function forgetData(): Promise<void> {
+  change(unload);
+  chosen = "";
+  await write(put("choices", { id: "dataset", chosen }));
+  await pruneDatasets();
+}
+
 function unload(): void {
   data.value = undefined;
   if (dataState.peek() !== "reading") settle();
@@ -136,11 +171,8 @@ function settle(): void {
   dataState.value = data.peek() ? "ready" : "empty";
 }
 
-async function read(
-  name: string,
-  corrections: Corrections,
-  getFiles: () => Promise<File[]>,
-): Promise<void> {
+/** Never rejects: a refusal leaves the data as it was, and is shown. */
+export async function replaceData(name: string, make: Maker, pick?: Picked): Promise<void> {
   currentRead?.abort();
   const { signal: cancelled } = (currentRead = new AbortController());
   change(() => {
@@ -157,26 +189,27 @@ async function read(
       if (!cancelled.aborted) beingRead.value = { name, share };
     },
   };
-  let pick: Picked | undefined;
   try {
-    pick = { files: await getFiles(), corrections };
     await whenReady();
-    const staged = await job(options, "data.read", id, pick.files, corrections);
-    await adopt({ id, name, ...staged }, pick, cancelled);
+    await adopt({ id, name, ...(await make(id, options)) }, pick, cancelled);
   } catch (error) {
     if (cancelled.aborted) return;
     change(() => {
       dataState.value = "failed";
-      report(error, "data");
-      if (error instanceof Refusal && pick) {
-        refused.value = { ...pick, unlabelled: error.kind === "NoLabels" };
-      }
+      if (!(error instanceof Refusal)) return report(error, "data");
+      const message = withControls(messageOf(error));
+      report(message, "data");
+      refused.value = { name, message, pick, unlabelled: error.kind === "NoLabels" };
     });
   }
 }
 
 /** "Ready" means stored: a reload, or a run's checkpoint, can count on the data from then on. */
-async function adopt(record: NewDataset, pick: Picked, cancelled: AbortSignal): Promise<void> {
+async function adopt(
+  record: NewDataset,
+  pick: Picked | undefined,
+  cancelled: AbortSignal,
+): Promise<void> {
   const { id } = record;
   try {
     const [view] = await Promise.all([

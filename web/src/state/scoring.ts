@@ -1,5 +1,5 @@
 // The active model's answers on the test file and on the validation rows. Both follow the model.
-import { effect, signal } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 import type {
   Corrections,
   Orientation,
@@ -15,56 +15,66 @@ import { data, type Picked } from "./data";
 import { download } from "./download";
 import { activeModel, settledModel } from "./models";
 import { dismissError, messageOf, report, withdraw } from "./notices";
+import { forPython, nameOf } from "./picks";
+import { withControls } from "./remedies";
 
-interface TestFile extends Picked {
+export interface TestFile extends Picked {
   id: string;
   name: string;
+  /** It came with the training data, and so waits for a model of the user's. */
+  unasked?: boolean;
 }
 
 export type TestStatus =
   | { state: "waiting" }
   | { state: "working"; share: number }
-  | { state: "done"; results: TestResults }
-  | { state: "refused"; message: string };
+  | { state: "done"; file: TestFile; results: TestResults }
+  | { state: "refused" };
 
+/** The latest pick. While it is refused, the results are those of the last that was not. */
 export const testFile = signal<TestFile>();
 export const testStatus = signal<TestStatus>({ state: "waiting" });
+/** Why the latest pick was not scored. */
+export const testRefusal = signal<string>();
+export const starterAnswers = computed(() => activeModel.value?.origin === "starter");
 /** The review of the validation rows, or why there is none. */
 export const validation = signal<{ review?: Review; refusal?: string }>({});
 
 /** The test file whose first outcome the user has been told. A later refusal stays in its card. */
 let announced: string | undefined;
+let lastScored: TestFile | undefined;
 
 export function pickTestFiles(files: File[], corrections: Corrections = {}): void {
   change(() => {
     dismissError();
-    testFile.value = {
-      id: newId(),
-      name: files.map((file) => file.name).join(" + "),
-      files,
-      corrections,
-    };
+    testFile.value = { id: newId(), name: nameOf(files), files, corrections };
   });
 }
 
 export function removeTestFile(): void {
-  change(() => {
-    testFile.value = undefined;
-    withdraw("test");
-  });
+  lastScored = undefined;
+  dismissRefusedTest();
   ask("scoring.forget_test").catch(report);
 }
 
+export function dismissRefusedTest(): void {
+  change(() => {
+    testFile.value = lastScored;
+    withdraw("test");
+  });
+}
+
 export async function downloadSubmission(): Promise<void> {
-  download(await ask("scoring.submission_csv"), "submission.csv");
+  const name = starterAnswers.peek() ? "starter-submission.csv" : "submission.csv";
+  download(await ask("scoring.submission_csv"), name);
 }
 
 export async function downloadReport(): Promise<void> {
   download(await ask("scoring.report_csv"), "report.csv");
 }
 
-export function reportRows(start: number, stop: number): Promise<ReportRow[]> {
-  return ask("scoring.report", start, stop);
+export function reportRows(start: number, stop: number, wrongOnly: boolean): Promise<ReportRow[]> {
+  return ask("scoring.report", start, stop, wrongOnly);
 }
 
 export function imagesInCell(source: ReviewSource, expected: number, answer: number) {
@@ -74,9 +84,22 @@ export function imagesInCell(source: ReviewSource, expected: number, answer: num
 export function watchScores(): void {
   effect(() => {
     testStatus.value = { state: "waiting" };
+    testRefusal.value = undefined;
     const test = testFile.value;
-    if (!test || !settledModel.value) return;
+    if (!test || !settledModel.value || (test.unasked && starterAnswers.value)) return;
     return untilOutdated((outdated) => scoreTest(test, outdated));
+  });
+
+  // Kaggle's zip is picked once. A test file that the user has picked stays.
+  const withTest = computed(() =>
+    data.value?.view.how.has_test ? data.value.pick?.files : undefined,
+  );
+  effect(() => {
+    const files = withTest.value;
+    if (!files || (testFile.peek() && !testFile.peek()?.unasked)) return;
+    const name = `The test file in ${nameOf(files)}`;
+    lastScored = undefined;
+    testFile.value = { id: newId(), name, files, corrections: {}, unasked: true };
   });
 
   effect(() => {
@@ -110,30 +133,36 @@ function untilOutdated(work: (outdated: AbortSignal) => Promise<void>): () => vo
   };
 }
 
-async function scoreTest(
-  { id, files, corrections }: TestFile,
-  outdated: AbortSignal,
-): Promise<void> {
+async function scoreTest(file: TestFile, outdated: AbortSignal): Promise<void> {
+  const earlier = lastScored?.id === file.id ? undefined : lastScored;
+  try {
+    await score(file, outdated);
+    withdraw("test");
+  } catch (error) {
+    if (error instanceof Interrupted) return;
+    const message = withControls(messageOf(error));
+    change(() => (testRefusal.value = message));
+    if (announced !== file.id && !file.unasked) report(message, "test");
+    announced = file.id;
+    const shown =
+      earlier &&
+      (await score(earlier, outdated).then(
+        () => true,
+        () => false,
+      ));
+    if (!shown && !outdated.aborted) change(() => (testStatus.value = { state: "refused" }));
+  }
+  announced = file.id;
+}
+
+async function score(file: TestFile, outdated: AbortSignal): Promise<void> {
   const onProgress = (share: number) => {
     if (!outdated.aborted) testStatus.value = { state: "working", share };
   };
   onProgress(0);
-  try {
-    const results = await job(
-      { signal: outdated, onProgress },
-      "scoring.test",
-      id,
-      files,
-      corrections,
-    );
-    change(() => {
-      testStatus.value = { state: "done", results };
-      withdraw("test");
-    });
-  } catch (error) {
-    if (error instanceof Interrupted) return;
-    change(() => (testStatus.value = { state: "refused", message: messageOf(error) }));
-    if (announced !== id) report(error, "test");
-  }
-  announced = id;
+  const options = { signal: outdated, onProgress };
+  const { id, files, corrections } = file;
+  const results = await job(options, "scoring.test", id, forPython(files), corrections);
+  lastScored = file;
+  change(() => (testStatus.value = { state: "done", file, results }));
 }

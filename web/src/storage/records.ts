@@ -17,7 +17,12 @@ export interface DatasetRecord {
   rows: number;
   orientation: Orientation;
   file: StoredFile;
+  /** If it follows the user's examples: those that are its last rows. */
+  drawn?: { id: string; label: string }[];
 }
+
+/** An image of the user's own data set. Unlike a drawing, it teaches the pad nothing. */
+export type ExampleRecord = DrawingRecord;
 
 export interface DrawingRecord {
   id: string;
@@ -45,7 +50,7 @@ export interface TrashRecord {
   id: string;
   created: number;
   what: string;
-  store: "models" | "datasets" | "runs" | "drawings" | "scripts";
+  store: "models" | "datasets" | "runs" | "drawings" | "examples" | "scripts";
   ids: string[];
 }
 
@@ -54,6 +59,7 @@ export interface Records {
   datasets: DatasetRecord;
   runs: RunRecord;
   drawings: DrawingRecord;
+  examples: ExampleRecord;
   scripts: ScriptRecord;
   choices: ChoiceRecord;
   counters: CounterRecord;
@@ -65,6 +71,7 @@ export interface Editable {
   models: Pick<ModelRecord, "name">;
   datasets: Pick<DatasetRecord, "orientation">;
   runs: Pick<RunRecord, "number" | "state" | "tab" | "shelved" | "seconds" | "progress" | "resume">;
+  examples: Pick<ExampleRecord, "label">;
   scripts: Pick<ScriptRecord, "name" | "source">;
 }
 
@@ -76,6 +83,7 @@ export const STORES: StoreName[] = [
   "datasets",
   "runs",
   "drawings",
+  "examples",
   "scripts",
   "choices",
   "counters",

@@ -1,5 +1,6 @@
 // The browser's side of py/inkling/page/files.py. No file is ever whole in Python's heap.
 import type { PyBuffer } from "pyodide/ffi";
+import { Decoding } from "./pictures";
 
 declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
 
@@ -60,6 +61,7 @@ export class Upload {
 export const browser = {
   blob: (content: PyBuffer) => withBytes(content, (bytes) => new Blob([bytes])),
   buffer: (content: PyBuffer) => withBytes(content, (bytes) => bytes.slice().buffer),
+  decoding: (mostPixels: number, sleeper: { wake(): void }) => new Decoding(mostPixels, sleeper),
 };
 
 /** A request's arguments, with each blob in them replaced by an `Upload` that joins `uploads`. */

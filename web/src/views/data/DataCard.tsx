@@ -1,4 +1,5 @@
-import { FileUp, Sparkles, Table2 } from "lucide-preact";
+import { FileUp, FolderOpen, PenLine, Sparkles, Table2, X } from "lucide-preact";
+import { useEffect } from "preact/hooks";
 import {
   beingRead,
   cancelReading,
@@ -7,18 +8,24 @@ import {
   readFiles,
   readSample,
   refused,
-  type Picked,
+  type Refused,
 } from "../../state/data";
+import { drawingData, watchExamples } from "../../state/own";
 import { pickTestFiles } from "../../state/scoring";
-import { FileButton } from "../parts/buttons";
+import { watchSuspects } from "../../state/suspects";
+import "../../styles/own.css";
+import { FileButton, IconButton } from "../parts/buttons";
 import { Card } from "../parts/Card";
 import { ProgressBar } from "../parts/ProgressBar";
+import { DrawIt } from "./DrawIt";
 import { CorrectionForm } from "./HowRead";
 import { Summary } from "./Summary";
 
 export function DataCard() {
   const state = dataState.value;
   const loaded = data.value;
+  useEffect(watchExamples, []);
+  useEffect(watchSuspects, []);
   return (
     <Card title="Data" name="data" step={1} onFiles={readFiles}>
       <div class="row fill">
@@ -36,9 +43,10 @@ export function DataCard() {
         data-summary={loaded?.view.summary}
       >
         {state === "reading" && <Reading />}
-        {refused.value && <Refused {...refused.value} />}
+        {refused.value && <Refusal {...refused.value} />}
         {loaded ? <Summary data={loaded} /> : state !== "reading" && <Invitation />}
       </div>
+      {drawingData.value && <DrawIt {...drawingData.value} />}
     </Card>
   );
 }
@@ -50,8 +58,16 @@ function Invitation() {
       <p>
         <b>Drop Kaggle's train.csv here</b>
       </p>
-      <p>Or any table of square images: CSV, .zip, .gz, IDX or .npz.</p>
+      <p>Or any table of square images, a zip, or a folder of pictures.</p>
       <p>No file? The sample is 5,000 MNIST digits, by LeCun, Cortes and Burges.</p>
+      <div class="row">
+        <FileButton folder look="small" onFiles={readFiles}>
+          <FolderOpen /> Choose a folder
+        </FileButton>
+        <button class="button small" onClick={() => (drawingData.value = { join: false })}>
+          <PenLine /> Draw your own
+        </button>
+      </div>
     </div>
   );
 }
@@ -71,25 +87,31 @@ function Reading() {
   );
 }
 
-function Refused({ files, corrections, unlabelled }: Picked & { unlabelled: boolean }) {
+function Refusal({ name, message, pick, unlabelled }: Refused) {
+  const dismiss = () => (refused.value = undefined);
   const useAsTest = () => {
-    pickTestFiles(files);
-    refused.value = undefined;
+    pickTestFiles(pick?.files ?? []);
+    dismiss();
   };
   return (
     <div class="panel warning stack">
-      <p>
-        <b>{files[0].name}</b> {unlabelled ? "has no labels to learn from." : "was not loaded."}
-      </p>
-      {unlabelled && (
+      <div class="row spread refusal">
+        <p class="grow">
+          <b>{name}</b> was not loaded. {message}
+        </p>
+        <IconButton icon={X} label={`Forget ${name}`} onClick={dismiss} />
+      </div>
+      {pick && unlabelled && (
         <button class="button small" onClick={useAsTest}>
           Use it as the test file
         </button>
       )}
-      <details>
-        <summary>Read it another way</summary>
-        <CorrectionForm pick={{ files, corrections }} />
-      </details>
+      {pick && (
+        <details>
+          <summary>Read it another way</summary>
+          <CorrectionForm pick={pick} onRead={readFiles} />
+        </details>
+      )}
     </div>
   );
 }

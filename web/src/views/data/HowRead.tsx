@@ -1,24 +1,46 @@
-import type { Corrections, DatasetView } from "../../bridge/protocol";
-import { readFiles, type Data, type Picked } from "../../state/data";
+import { Contrast, FlipHorizontal2 } from "lucide-preact";
+import type { Corrections, HowRead as How, Orientation } from "../../bridge/protocol";
+import type { Picked } from "../../state/data";
+import { withControls } from "../../state/remedies";
+import { plural } from "../parts/format";
 
 const USUAL_LABELS = { first: "the first column", last: "the last column" };
+const TREATMENTS: [string, string][] = [
+  ["true", "writing, to crop"],
+  ["false", "photos, to scale"],
+];
+const MOST_UNREAD_SHOWN = 1000;
 
-export function HowRead({ data: { view, pick } }: { data: Data }) {
-  const { form, label, label_options, full_scale } = view.how;
+interface FormProps {
+  pick: Picked;
+  /** Without these, the file was refused. */
+  how?: How;
+  side?: number;
+  onRead: (files: File[], corrections: Corrections) => void;
+}
+
+export function HowRead({
+  pick,
+  how,
+  ...rest
+}: Omit<FormProps, "pick"> & { how: How; pick?: Picked }) {
+  const { form, label, label_options, lowest, full_scale } = how;
+  const facts = [
+    label !== "none" && `labels from ${label_options[label] ?? label}`,
+    how.cropped === undefined &&
+      `values from ${+lowest.toPrecision(4)} to ${+full_scale.toPrecision(5)}`,
+  ];
   return (
     <details>
       <summary>
-        <span>
-          How it was read: {label in label_options && `labels from ${label_options[label]}, `}
-          values from 0 to {full_scale}
-        </span>
+        <span>How it was read: {facts.filter(Boolean).join(", ") || form}</span>
       </summary>
       <div class="stack">
         <p class="muted">
-          {view.how.name}: {form}.
+          {how.name}: {form}.
         </p>
         {pick ? (
-          <CorrectionForm pick={pick} view={view} />
+          <CorrectionForm pick={pick} how={how} {...rest} />
         ) : (
           <p class="muted">To read it another way, choose the file again.</p>
         )}
@@ -28,71 +50,114 @@ export function HowRead({ data: { view, pick } }: { data: Data }) {
 }
 
 /** What the reader skipped or guessed. */
-export function Notes({ notes }: { notes: string[] }) {
+export function Notes({ notes, unread = [] }: { notes: string[]; unread?: string[] }) {
   return (
     <>
       {notes.map((note) => (
         <p key={note} class="note">
-          {note}
+          {withControls(note)}
         </p>
       ))}
+      {unread.length > 0 && (
+        <details open={unread.length <= 3}>
+          <summary>The {plural(unread.length, "picture")} left out</summary>
+          <ul class="unread scroll muted" tabIndex={0} aria-label="Pictures left out">
+            {unread.slice(0, MOST_UNREAD_SHOWN).map((cause, index) => (
+              <li key={index}>{cause}</li>
+            ))}
+          </ul>
+        </details>
+      )}
     </>
   );
 }
 
-/** A field left empty is detected again. Without a `view`, the file was refused. */
-export function CorrectionForm({ pick, view }: { pick: Picked; view?: DatasetView }) {
+export function TurnButtons(props: Orientation & { onTurn: (turn: Partial<Orientation>) => void }) {
+  const { transposed, dark_on_light, onTurn } = props;
+  return (
+    <div class="row">
+      <button
+        class="button small"
+        aria-pressed={transposed}
+        title="For images that lie on their side, mirrored, as EMNIST's do"
+        onClick={() => onTurn({ transposed: !transposed })}
+      >
+        <FlipHorizontal2 /> Transpose
+      </button>
+      <button
+        class="button small"
+        aria-pressed={dark_on_light}
+        title="For a file in which ink is the low values"
+        onClick={() => onTurn({ dark_on_light: !dark_on_light })}
+      >
+        <Contrast /> Invert
+      </button>
+    </div>
+  );
+}
+
+/** A field left empty is detected again. What Transpose and Invert have set is kept. */
+export function CorrectionForm({ pick, how, side, onRead }: FormProps) {
   const { corrections } = pick;
-  const labels = Object.entries(view?.how.label_options ?? USUAL_LABELS);
-  const members = view?.how.members ?? [];
+  const labels = Object.entries(how?.label_options ?? USUAL_LABELS);
+  const members = how?.members ?? [];
+  const arePictures = how?.cropped !== undefined;
 
   const submit = (event: Event) => {
     event.preventDefault();
     const fields = new FormData(event.currentTarget as HTMLFormElement);
     const text = (name: keyof Corrections) => (fields.get(name) as string | null) || undefined;
     const number = (name: keyof Corrections) => (text(name) ? Number(text(name)) : undefined);
-    readFiles(pick.files, {
+    onRead(pick.files, {
+      ...pick.corrections,
       label: text("label"),
       member: text("member"),
       side: number("side"),
       full_scale: number("full_scale"),
+      lowest: number("lowest"),
+      crop: text("crop") === undefined ? undefined : text("crop") === "true",
     });
   };
+  const numberField = (label: string, name: "side" | "lowest" | "full_scale", found?: number) => (
+    <label class="field">
+      {label}
+      <input
+        name={name}
+        type="number"
+        step={name === "side" ? 1 : "any"}
+        placeholder={String(found ?? "detect")}
+        defaultValue={corrections[name]}
+      />
+    </label>
+  );
 
   return (
-    <form class="fields" onSubmit={submit}>
+    <form key={pick.files} class="fields" onSubmit={submit}>
       {members.length > 1 && (
         <Choice
-          label="File in the archive"
+          label="Read only"
           name="member"
           options={members.map((member) => [member, member])}
           chosen={corrections.member}
         />
       )}
       {labels.length > 0 && (
-        <Choice label="Label column" name="label" options={labels} chosen={corrections.label} />
+        <Choice label="Labels from" name="label" options={labels} chosen={corrections.label} />
       )}
-      <label class="field">
-        Image side
-        <input
-          name="side"
-          type="number"
-          min={1}
-          placeholder={String(view?.side ?? "detect")}
-          defaultValue={corrections.side}
+      {numberField("Image side", "side", side)}
+      {arePictures ? (
+        <Choice
+          label="Pictures are"
+          name="crop"
+          options={TREATMENTS}
+          chosen={corrections.crop?.toString()}
         />
-      </label>
-      <label class="field">
-        Highest value
-        <input
-          name="full_scale"
-          type="number"
-          min={0}
-          step="any"
-          placeholder={String(view?.how.full_scale ?? "detect")}
-          defaultValue={corrections.full_scale}
-        />
-      </label>
+      ) : (
+        <>
+          {numberField("Lowest value", "lowest", how?.lowest)}
+          {numberField("Highest value", "full_scale", how?.full_scale)}
+        </>
+      )}
       <button class="button small">Read again</button>
     </form>
   );

@@ -1,15 +1,17 @@
-import { Contrast, FlipHorizontal2 } from "lucide-preact";
 import type { DatasetView } from "../../bridge/protocol";
-import { reorient, type Data } from "../../state/data";
+import { readFiles, reorient, type Data } from "../../state/data";
+import { activeModel } from "../../state/models";
 import { attempt } from "../../state/notices";
+import type { DatasetRecord } from "../../storage/records";
+import { find } from "../../storage/store";
 import { count, plural } from "../parts/format";
 import { palette } from "../parts/palette";
 import { Tile } from "../parts/tiles";
-import { HowRead, Notes } from "./HowRead";
+import { HowRead, Notes, TurnButtons } from "./HowRead";
+import { Tools } from "./Tools";
 
 export function Summary({ data }: { data: Data }) {
-  const { record, view } = data;
-  const { transposed, dark_on_light } = record.orientation;
+  const { record, view, pick } = data;
   return (
     <>
       <div>
@@ -24,41 +26,40 @@ export function Summary({ data }: { data: Data }) {
       <ClassCounts counts={view.counts} />
       <ul class="examples" aria-label="Example images">
         {view.example_labels.map((label, index) => (
-          <li key={index} title={label}>
+          <li
+            key={index}
+            title={`Row ${count(view.example_rows[index])}: ${label}`}
+            data-row={view.example_rows[index]}
+          >
             <Tile tiles={view.examples} index={index} label={label} ink={palette.value.ink} />
           </li>
         ))}
       </ul>
-      <div class="row">
-        <button
-          class="button small"
-          aria-pressed={transposed}
-          title="For images that lie on their side, mirrored, as EMNIST's do"
-          onClick={() => attempt(() => reorient({ transposed: !transposed }))}
-        >
-          <FlipHorizontal2 /> Transpose
-        </button>
-        <InvertButton
-          pressed={dark_on_light}
-          onClick={() => attempt(() => reorient({ dark_on_light: !dark_on_light }))}
-        />
+      <TurnButtons {...record.orientation} onTurn={(turn) => attempt(() => reorient(turn))} />
+      <TrainAgain record={record} />
+      <Notes notes={view.how.notes} unread={view.how.unread} />
+      <div>
+        {record.drawn?.length !== record.rows && (
+          <HowRead how={view.how} side={view.side} pick={pick} onRead={readFiles} />
+        )}
+        <Tools data={data} />
       </div>
-      <Notes notes={view.how.notes} />
-      <HowRead data={data} />
     </>
   );
 }
 
-export function InvertButton({ pressed, onClick }: { pressed: boolean; onClick: () => void }) {
+/** Turning the data changes no model. */
+function TrainAgain({ record }: { record: DatasetRecord }) {
+  const model = activeModel.value;
+  const run = find("runs", model?.run);
+  const [then, now] = [run?.orientation, record.orientation];
+  if (!model || !then || run?.dataName !== record.name) return null;
+  if (then.transposed === now.transposed && then.dark_on_light === now.dark_on_light) return null;
   return (
-    <button
-      class="button small"
-      aria-pressed={pressed}
-      title="For a file in which ink is the low values"
-      onClick={onClick}
-    >
-      <Contrast /> Invert
-    </button>
+    <p class="note">
+      {model.name} learnt these images as they were before. Train again for a model that sees them
+      this way.
+    </p>
   );
 }
 

@@ -1,16 +1,19 @@
 import { readFiles } from "../../state/data";
 import { readPicture } from "../../state/drawing";
-import { isPicture } from "../parts/useDrop";
+import { report } from "../../state/notices";
+import { isPicture, takeDrop } from "../../state/picks";
 
 /** A file dropped beside the cards, or pasted, goes where it belongs and doesn't leave the page. */
 export function catchStrayFiles(): void {
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => {
-    const files = [...(event.dataTransfer?.files ?? [])];
-    if (files.length === 0) return;
+    const transfer = event.dataTransfer;
+    if (!transfer || transfer.files.length === 0) return;
     event.preventDefault();
-    if (isPicture(files[0])) void readPicture(files[0]);
-    else readFiles(files);
+    const [first] = transfer.files;
+    const onPad = event.target instanceof Element && event.target.closest(".draw-card");
+    if (isPicture(first) && (onPad || transfer.files.length === 1)) void readPicture(first);
+    else takeDrop(transfer, readFiles, report);
   });
   addEventListener("paste", (event) => {
     const file = [...(event.clipboardData?.files ?? [])].find(isPicture);

@@ -1,6 +1,6 @@
 import { effect } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { reading } from "../../state/drawing";
+import { penDown, penMoved, penUp, reading } from "../../state/drawing";
 import { blank, ink, wetGesture } from "../../state/ink";
 import { palette } from "../parts/palette";
 import { paint } from "./paint";
@@ -34,7 +34,15 @@ function bringToLife(canvas: HTMLCanvasElement): void {
       paint(canvas);
     });
   };
-  followPen(canvas, repaint);
+  followPen(canvas, {
+    wet: () => wetGesture.peek(),
+    down: penDown,
+    moved() {
+      penMoved();
+      repaint();
+    },
+    up: penUp,
+  });
   new ResizeObserver(repaint).observe(canvas);
   addEventListener("resize", repaint); // zooming changes the pixel ratio alone
   effect(() => {

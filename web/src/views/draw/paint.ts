@@ -4,7 +4,7 @@ import { PAD_SIDE, reading } from "../../state/drawing";
 import { allStrokes, ink } from "../../state/ink";
 import { palette } from "../parts/palette";
 
-const PEN_WIDTH = 15;
+export const PEN_WIDTH = 15;
 const BOX_PADDING = 16;
 
 export function paint(canvas: HTMLCanvasElement): void {
@@ -35,7 +35,7 @@ export function paint(canvas: HTMLCanvasElement): void {
 }
 
 /** Curves through the midpoints, so that few points still make a smooth line. */
-function paintStroke(context: CanvasRenderingContext2D, stroke: Stroke): void {
+export function paintStroke(context: CanvasRenderingContext2D, stroke: Stroke): void {
   context.beginPath();
   context.arc(...stroke[0], PEN_WIDTH / 2, 0, 2 * Math.PI);
   context.fill();

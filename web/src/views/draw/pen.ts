@@ -1,12 +1,26 @@
 // From pointer events to strokes. One pointer draws at a time.
 import type { Point } from "../../bridge/protocol";
-import { PAD_SIDE, penDown, penMoved, penUp } from "../../state/drawing";
-import { wetGesture } from "../../state/ink";
+import { PAD_SIDE } from "../../state/drawing";
+import type { Gesture } from "../../state/ink";
 
 /** A stroke may graze the edge by this much and stay whole. */
 const MARGIN = 0.02 * PAD_SIDE;
+/** A press that moves less than this is a tap. */
+const TAP = 0.02 * PAD_SIDE;
 
-export function followPen(canvas: HTMLCanvasElement, onInk: () => void): void {
+export interface Pen {
+  /** The gesture under the pen, to which points are added in place. */
+  wet: () => Gesture | undefined;
+  down: (gesture: Gesture) => void;
+  moved: () => void;
+  up: () => void;
+  /** What a tap at this point does, if it is not to leave a dot. */
+  tapAt?: (point: Point) => (() => void) | undefined;
+}
+
+/** Gives the function that stops listening to the window. */
+export function followPen(canvas: HTMLCanvasElement, pen: Pen): () => void {
+  let held: { at: Point; tap: () => void } | undefined;
   let pointer: number | undefined;
   let outside = false;
 
@@ -18,7 +32,7 @@ export function followPen(canvas: HTMLCanvasElement, onInk: () => void): void {
 
   /** What is drawn beside the pad can't be seen, so it isn't read either. */
   const extend = (point: Point) => {
-    const gesture = wetGesture.peek();
+    const gesture = pen.wet();
     const stroke = gesture?.at(-1);
     if (!gesture || !stroke) return;
     const wasOutside = outside;
@@ -32,13 +46,15 @@ export function followPen(canvas: HTMLCanvasElement, onInk: () => void): void {
   const lift = (event: PointerEvent) => {
     if (event.pointerId !== pointer) return;
     pointer = undefined;
-    penUp();
+    if (!held) pen.up();
+    else if (event.type === "pointerup") held.tap();
+    held = undefined;
   };
 
   canvas.addEventListener("pointerdown", (event) => {
     if (event.button !== 0) return;
     lift(event); // in case this pointer's last release was never reported
-    if (pointer !== undefined && wetGesture.peek()) return;
+    if (pointer !== undefined && pen.wet()) return;
     event.preventDefault();
     pointer = event.pointerId;
     outside = false;
@@ -46,16 +62,25 @@ export function followPen(canvas: HTMLCanvasElement, onInk: () => void): void {
     if (event.isTrusted) canvas.setPointerCapture(pointer);
     // The keys for undo and clear go to whatever has the focus.
     if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
-    penDown([[locate(event)]]);
+    const at = locate(event);
+    const tap = pen.tapAt?.(at);
+    held = tap && { at, tap };
+    if (!held) pen.down([[at]]);
   });
 
   canvas.addEventListener("pointermove", (event) => {
-    if (event.pointerId !== pointer || !wetGesture.peek()) return;
+    if (event.pointerId !== pointer) return;
     const box = canvas.getBoundingClientRect();
+    if (held) {
+      const [x, y] = locate(event, box);
+      if (Math.hypot(x - held.at[0], y - held.at[1]) < TAP) return;
+      pen.down([[held.at]]);
+      held = undefined;
+    }
+    if (!pen.wet()) return;
     const coalesced = "getCoalescedEvents" in event ? event.getCoalescedEvents() : [];
     for (const step of coalesced.length > 0 ? coalesced : [event]) extend(locate(step, box));
-    penMoved();
-    onInk();
+    pen.moved();
   });
 
   addEventListener("pointerup", lift);
@@ -65,6 +90,7 @@ export function followPen(canvas: HTMLCanvasElement, onInk: () => void): void {
   // Otherwise the browser takes a quick stroke for a fling, and the next tap for stopping it.
   canvas.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+  return () => removeEventListener("pointerup", lift);
 }
 
 /** Where the line from a point on the pad to one beside it crosses the edge. */

@@ -44,13 +44,22 @@ interface FileButtonProps {
   testId?: string;
   look?: string;
   multiple?: boolean;
+  /** It picks a folder, with all that is in it. */
+  folder?: boolean;
   accept?: string;
   capture?: "environment";
   onFiles: (files: File[]) => void;
   children: ComponentChildren;
 }
 
-export function FileButton({ testId, look = "", onFiles, children, ...rest }: FileButtonProps) {
+export function FileButton({
+  testId,
+  look = "",
+  folder,
+  onFiles,
+  children,
+  ...rest
+}: FileButtonProps) {
   return (
     <label class={`button file ${look}`}>
       {children}
@@ -58,6 +67,7 @@ export function FileButton({ testId, look = "", onFiles, children, ...rest }: Fi
         type="file"
         data-testid={testId}
         {...rest}
+        {...(folder && { webkitdirectory: true })}
         onChange={({ currentTarget: input }) => {
           const files = [...(input.files ?? [])];
           input.value = ""; // so that picking the same file again counts

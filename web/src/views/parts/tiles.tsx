@@ -1,7 +1,7 @@
 // Python's grey pictures on canvases, one canvas pixel to a picture pixel.
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Gallery as GalleryData, Tiles } from "../../bridge/protocol";
-import { percent } from "./format";
+import { count, percent } from "./format";
 import { palette } from "./palette";
 
 interface TileProps {
@@ -51,12 +51,21 @@ export function Mosaic({ tiles, label }: { tiles: Tiles; label: string }) {
   );
 }
 
+export function RowNumber({ row }: { row: number }) {
+  return (
+    <div class="clip" title={`Row ${count(row)}`}>
+      #{row}
+    </div>
+  );
+}
+
 export function Gallery({ gallery, label }: { gallery: GalleryData; label: string }) {
   return (
     <ul class="gallery" aria-label={label}>
-      {gallery.captions.map(({ answer, confidence, expected }, index) => (
+      {gallery.captions.map(({ row, answer, confidence, expected }, index) => (
         <li key={index}>
           <Tile tiles={gallery.images} index={index} ink={palette.value.ink} />
+          <RowNumber row={row} />
           <div class="clip" title={answer}>
             <b>{answer}</b> · {percent(confidence, 0)}
           </div>

@@ -1,10 +1,8 @@
 import { useState } from "preact/hooks";
+import { report } from "../../state/notices";
+import { isPicture, takeDrop } from "../../state/picks";
 
-export function isPicture(file: File): boolean {
-  return file.type.startsWith("image/") || /\.(png|jpe?g)$/i.test(file.name);
-}
-
-/** Attributes that make an element take dropped files. Pictures pass through, to the pad. */
+/** Attributes that make an element take dropped files and folders. A lone picture is the pad's. */
 export function useDrop(onFiles?: (files: File[]) => void) {
   const [hovering, setHovering] = useState(false);
   if (!onFiles) return {};
@@ -14,11 +12,12 @@ export function useDrop(onFiles?: (files: File[]) => void) {
     onDragLeave: () => setHovering(false),
     onDrop: (event: DragEvent) => {
       setHovering(false);
-      const files = [...(event.dataTransfer?.files ?? [])];
-      if (files.length === 0 || isPicture(files[0])) return;
+      const transfer = event.dataTransfer;
+      if (!transfer || transfer.files.length === 0) return;
+      if (transfer.files.length === 1 && isPicture(transfer.files[0])) return;
       event.preventDefault();
       event.stopPropagation();
-      onFiles(files);
+      takeDrop(transfer, onFiles, report);
     },
   };
 }

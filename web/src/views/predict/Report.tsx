@@ -1,6 +1,6 @@
 import { Check, ChevronLeft, ChevronRight, Download, X } from "lucide-preact";
-import { useEffect, useState } from "preact/hooks";
-import type { ReportRow } from "../../bridge/protocol";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { ReportRow, Review } from "../../bridge/protocol";
 import { attempt, report } from "../../state/notices";
 import { downloadReport, reportRows } from "../../state/scoring";
 import { IconButton } from "../parts/buttons";
@@ -8,16 +8,34 @@ import { count } from "../parts/format";
 
 const PAGE = 100;
 
-export function Report({ rows }: { rows: number }) {
+export function Report({ review }: { review: Review }) {
   const [start, setStart] = useState(0);
+  const [wrongOnly, setWrongOnly] = useState(false);
+  const rows = wrongOnly ? review.rows - review.right : review.rows;
+  const scroller = useRef<HTMLDivElement>(null);
   const [page, setPage] = useState<ReportRow[]>([]);
-  useEffect(() => void reportRows(start, start + PAGE).then(setPage, report), [start]);
+  useEffect(
+    () => void reportRows(start, start + PAGE, wrongOnly).then(setPage, report),
+    [start, wrongOnly],
+  );
+  useLayoutEffect(() => scroller.current?.scrollTo(0, 0), [page]);
 
   return (
     <details open>
       <summary>Report, row by row</summary>
       <div class="stack">
-        <div class="scroll report" tabIndex={0} role="region" aria-label="Report">
+        <label class="row muted">
+          <input
+            type="checkbox"
+            checked={wrongOnly}
+            onChange={({ currentTarget }) => {
+              setStart(0);
+              setWrongOnly(currentTarget.checked);
+            }}
+          />
+          Wrong rows only
+        </label>
+        <div ref={scroller} class="scroll report" tabIndex={0} role="region" aria-label="Report">
           <table>
             <thead>
               <tr>
@@ -52,7 +70,9 @@ export function Report({ rows }: { rows: number }) {
               onClick={() => setStart(start - PAGE)}
             />
             <span class="muted">
-              {count(start + 1)}–{count(Math.min(rows, start + PAGE))}
+              {rows === 0
+                ? "None"
+                : `${count(start + 1)}–${count(Math.min(rows, start + PAGE))} of ${count(rows)}`}
             </span>
             <IconButton
               icon={ChevronRight}

@@ -59,6 +59,14 @@ export function Kept() {
             detail="Yours, from the tab Code."
           />
         )}
+        {stored.examples.value.length > 0 && (
+          <Row
+            store="examples"
+            records={stored.examples.value}
+            title={plural(stored.examples.value.length, "example")}
+            detail="Your own data set, from Draw it."
+          />
+        )}
         <Row
           store="drawings"
           records={drawings}
