@@ -14,6 +14,7 @@ import figures
 import latency
 import library
 import loading
+import own_data
 import scripts
 import shapes
 import speed
@@ -29,6 +30,7 @@ SECTIONS = {
         *(loading.startup, loading.reading, loading.memory),
         *(latency.latency, speed.scoring, speed.screen, shapes.shapes, loading.big),
         *(library.library, library.learning, cores.cores, cores.helpers, cores.others),
+        *(own_data.pictures, own_data.suspects, own_data.drawn, own_data.turned),
         *(accuracy.best, scripts.native, scripts.handwriting, accuracy.ensemble),
     )
 }
@@ -49,6 +51,7 @@ def parse_options():
     add("--mnist", type=Path, help="the folder of MNIST's two t10k files")
     add("--fashion", type=Path, help="the folder of Fashion-MNIST's four IDX files")
     add("--strokes", type=Path, help="pen strokes: see tests/bench/handwriting.py")
+    add("--doodles", type=Path, help="Quick, Draw! strokes: see tests/bench/own_data.py")
     add("--rounds", type=int, default=3, help="rounds, and seeds, behind each median (default: 3)")
     add("--kernels", choices=harness.KERNELS, default=harness.KERNELS[0], help="for shapes")
     options = parser.parse_args()
