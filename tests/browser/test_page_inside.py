@@ -11,6 +11,7 @@ from page_helpers import (
     card,
     choose,
     expect_state,
+    library,
     model_bytes,
     open_tab,
     violations,
@@ -123,13 +124,20 @@ def test_it_shows_each_network_of_an_ensemble_an_example_and_a_live_run(shared, 
     inside.get_by_label("3 networks vote").select_option(label="3")
     expect(panel).not_to_have_text(first)
 
+    inside.get_by_role("button", name="Layer 1").press("Enter")
+    panel.get_by_label("The chosen neuron").fill("31")
     choose(shared, **ENDLESS | {"layers": "dense20"})
     shared["train"].click()
     panel.scroll_into_view_if_needed()
     expect(panel).to_contain_text("sum of 20 products")
+    expect(panel.get_by_role("button", name="Back to the answer")).to_be_hidden()
     inside.get_by_role("radio", name="Step").check()
     inside.get_by_role("radio", name="Guess").check()
     expect(card(shared, "This stage")).to_contain_text("dense20")
+    inside.get_by_role("radio", name="Loss").check()
     shared["stop"].click()
     expect_state(shared, "run", "stopped")
+    library(shared).get_by_label("Answer with Starter model").click()
+    expect(open_tab(shared, "Inside").get_by_label("Diagram of")).to_contain_text("conv")
+    expect(inside.get_by_role("radio", name="Loss")).to_be_checked()
     expect(shared["error"]).to_be_hidden()

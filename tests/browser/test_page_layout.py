@@ -44,7 +44,7 @@ def test_a_phones_first_screen_has_the_pad_and_its_answer(visitor):
     assert visitor.draw(SEVEN).isdigit()
 
 
-@pytest.mark.parametrize("size", [(1024, 768), (390, 664)])
+@pytest.mark.parametrize("size", [(1024, 768), (390, 664), (320, 568)])
 def test_all_ten_classes_fit_and_nothing_scrolls_sideways(visitor, size):
     resize(visitor, *size)
     matrix = open_tab(visitor, "Mistakes").get_by_role("grid")

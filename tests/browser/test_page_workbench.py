@@ -41,7 +41,7 @@ def bench(browser, module_host, csvs):
         yield visit
 
 
-def test_a_cell_of_the_confusion_matrix_shows_its_images(bench):
+def test_a_cell_of_the_confusion_matrix_shows_its_images(bench, digits):
     review = open_tab(bench, "Mistakes")
     expect(review).to_contain_text("rows that it was not trained on (100 rows")
     cells = review.locator(".hit, .miss")
@@ -53,6 +53,8 @@ def test_a_cell_of_the_confusion_matrix_shows_its_images(bench):
     cell.click()
     images = review.get_by_role("list", name="Images in the chosen cell").get_by_role("listitem")
     expect(images).to_have_count(int(cell.inner_text()))
+    rows = [int(re.search(r"#(\d+)", text)[1]) for text in images.all_inner_texts()]
+    assert {digits.labels[row - 1] for row in rows} == {1}
 
 
 def test_escape_in_the_confusion_matrix_closes_its_cell_and_leaves_the_pad(bench):
@@ -107,7 +109,7 @@ def test_a_chart_names_its_runs_and_fills_the_window_on_request(bench):
     enlarge = library(bench).get_by_role("button", name="Enlarge the chart Validation loss")
     enlarge.click()
     dialog = bench.page.get_by_role("dialog", name="Validation loss")
-    expect(dialog).to_contain_text(re.compile("Run 1 · custom.*Run 2 · custom"))
+    expect(dialog).to_contain_text(re.compile("Run 1.*layers=dense32.*Run 2.*layers=conv4x5"))
     assert dialog.locator("canvas").bounding_box()["width"] > 1300
     assert violations(bench.page) == []
     bench.page.keyboard.press("Escape")

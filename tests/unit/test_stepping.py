@@ -11,6 +11,7 @@ from test_inside import IMAGE, Columns, Cube, evaluated
 from toy_data import EVERY_LAYER, toy_dataset, toy_model
 
 import inkling
+from inkling.models.sums import field_of
 from inkling.network import network
 from inkling.settings import PRESETS, resolve
 from inkling.steps import finish
@@ -85,6 +86,18 @@ def test_the_way_back_adds_up_to_the_weights_gradient(model):
         if weight := next((w for w in steepest_weights(step) if w.column == column.number), None):
             assert operations[-1].name.startswith(f"d{weight.name}")
             assert operations[-1].value == weight.gradient
+
+
+def test_a_weights_wire_joins_the_two_units_that_it_multiplies(model):
+    step = Stepper(model, 0, IMAGE, label=1).step()
+    wired = [weight for weight in steepest_weights(step) if weight.wire]
+    assert [weight.layer[:4] for weight in wired] == ["conv", "conv", "dens", "dens"]
+    for weight in wired:
+        source, target, share = weight.wire
+        field = field_of(step.columns[weight.column], target)
+        place = [field.source(at) for at in range(field.inputs.size)].index(source)
+        assert field.weights.flat[place] == weight.before
+        assert share == np.sign(weight.gradient)
 
 
 def test_the_lines_shown_are_those_that_ran(page, model):

@@ -12,7 +12,7 @@ const column = (count: number, side: number): Column => ({
 
 const view: View = {
   columns: [column(1, 28), column(8, 24), column(32, 5), column(7, 3), column(512, 1)],
-  outputs: [2, 5, 9].map((index) => ({ index, label: "", value: 0 })),
+  outputs: [2, 5, 9].map((index) => ({ index, label: "Sandal", value: 0 })),
 };
 
 test.each([320, 600, 1200])("at %i px everything fits, and a click finds its cell", (width) => {

@@ -59,10 +59,10 @@ def picture(values: Floats) -> Reply:
     return tiles(signed_shades(values).transpose(2, 0, 1))
 
 
-def wires(columns: Sequence[Column], unit: Unit) -> list[Reply]:
+def wires(found: Iterable[sums.Wire | None]) -> list[Reply]:
     return [
         {"source": source._asdict(), "target": target._asdict(), "share": share}
-        for source, target, share in sums.trail(columns, unit)
+        for source, target, share in filter(None, found)
     ]
 
 

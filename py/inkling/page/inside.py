@@ -43,13 +43,15 @@ def diagram(
     columns = look_into(model.networks[member], blank if image is None else image)
     logits, last = columns[-1].output.reshape(1, -1), len(columns) - 1
     unit = Unit(**chosen) if chosen else None
-    if not (unit and 0 <= unit.column <= last and columns[unit.column].holds(unit)):
+    has_chosen = bool(unit and 0 <= unit.column <= last and columns[unit.column].holds(unit))
+    if unit is None or not has_chosen:
         unit = Unit(last, 0, 0, int(logits.argmax()))
     shown = diagrams.likeliest(logits, *[unit.channel] * (unit.column == last))
     probabilities = np.exp(log_softmax(logits / model.temperature))
     reply: Reply = {
         "networks": len(model.networks),
         "classes": len(model.classes),
+        "has_chosen": has_chosen,
         "columns": diagrams.layer_columns(columns, unit),
         "outputs": diagrams.outputs(model.classes, shown, probabilities),
     }
@@ -60,7 +62,7 @@ def diagram(
         reply["sum"] = diagrams.inputs_of(columns, unit) | {
             "unit": unit._asdict(),
             "operations": diagrams.operations(operations),
-            "wires": diagrams.wires(columns, unit),
+            "wires": diagrams.wires(sums.trail(columns, unit)),
         }
     return reply | {"seconds": time.perf_counter() - started}
 

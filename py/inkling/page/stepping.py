@@ -19,7 +19,7 @@ from inkling.page import diagrams
 from inkling.page.inside import subject_of
 from inkling.page.session import Reply, Session
 from inkling.settings import TABLE
-from inkling.training.gradients import steepest_weights, way_back
+from inkling.training.gradients import Weight, steepest_weights, way_back, wire_back
 from inkling.training.stepping import Call, Step, Stepper
 from inkling.training.tracing import Excerpt
 
@@ -84,7 +84,7 @@ def another(session: Session) -> Reply | None:
             {"label": classes[at]} | {name: float(one.flat[at]) for name, one in arrays.items()}
             for at in shown
         ],
-        "weights": [weight._asdict() for weight in steepest_weights(step)],
+        "weights": [_weight(weight) for weight in steepest_weights(step)],
         "parameters": len(step.updated.parameters),
         "loop": _excerpt(Excerpt(train_step.__module__, train_step.__code__)),
         "moments": _moments(step, stepper.label),
@@ -100,17 +100,25 @@ def _guess(stepper: Stepper, columns: list[Column]) -> Floats:
     return stepper.loss.activation.forward(logits) if stepper.loss.activation else logits
 
 
+def _weight(weight: Weight) -> Reply:
+    reply = weight._asdict()
+    reply["wires"] = diagrams.wires([reply.pop("wire")])
+    return reply
+
+
 def _moments(step: Step, label: int) -> list[Reply]:
     hidden, output = step.columns[1:-1], step.columns[-1]
     moments = []
     for column in [*hidden, output]:
         unit = Unit(column.number, 0, 0, label) if column is output else column.strongest()
         calls = [step.forward[stage] for stage in column.stages]
-        moments.append(_moment("guess", column, calls, unit, sums.operations(column, unit)))
+        wires = [wire for wire in sums.trail(step.columns, unit) if wire.target == unit]
+        moments.append(_moment("guess", column, calls, unit, sums.operations(column, unit), wires))
     moments.append(_moment("loss", output, [step.loss]))
     for column in [output, *reversed(hidden)]:
         if calls := [step.backward[one] for one in column.stages[::-1] if one in step.backward]:
-            moments.append(_moment("gradient", column, calls, *way_back(step, column.number)))
+            (unit, operations), wire = way_back(step, column.number), wire_back(step, column.number)
+            moments.append(_moment("gradient", column, calls, unit, operations, [wire]))
     return [*moments, _moment("update", output, [step.update])]
 
 
@@ -120,6 +128,7 @@ def _moment(
     calls: list[Call],
     unit: Unit | None = None,
     operations: Iterable[sums.Operation] = (),
+    wires: Iterable[sums.Wire | None] = (),
 ) -> Reply:
     excerpts = {excerpt.code: excerpt for call in calls for excerpt in call.excerpts}
     return {
@@ -129,6 +138,7 @@ def _moment(
         "excerpts": [_excerpt(excerpt) for excerpt in excerpts.values()],
         "unit": unit._asdict() if unit else None,
         "operations": diagrams.operations(operations),
+        "wires": diagrams.wires(wires),
     }
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from inkling.models.columns import Column, Unit, largest
-from inkling.models.sums import Operation, field_of
+from inkling.models.sums import Operation, Wire, field_of
 from inkling.network import layers
 from inkling.network.frozen import FrozenNorm
 from inkling.network.layer import is_built_in
@@ -23,6 +23,7 @@ class Weight(NamedTuple):
     before: float
     gradient: float
     after: float
+    wire: Wire | None  # where it lies in the diagram, if it joins two units
 
 
 def steepest_weights(step: Step) -> list[Weight]:
@@ -33,9 +34,31 @@ def steepest_weights(step: Step) -> list[Weight]:
         for stage in filter(lambda stage: stage.parameters, column.stages):
             array, index = _steepest(stage)
             numbers = (stage.arrays[array], stage.gradients[array], updated[stage].arrays[array])
-            values = (float(one[index]) for one in numbers)
-            found.append(Weight(column.number, str(stage.layer), _name(array, index), *values))
+            before, gradient, after = (float(one[index]) for one in numbers)
+            wire = wire_back(step, column.number) if stage is column.stages[0] else None
+            name = _name(array, index)
+            found.append(
+                Weight(column.number, str(stage.layer), name, before, gradient, after, wire)
+            )
     return found
+
+
+def wire_back(step: Step, number: int) -> Wire | None:
+    """What `way_back` follows into a column: its steepest weight, or a pool's winner."""
+    column = step.columns[number]
+    stage, unit = column.stages[0], _on_the_way(column, step.gradients[number])
+    field = field_of(column, unit)
+    if field is None or stage not in step.backward:
+        return None
+    if type(stage.layer) is layers.MaxPool:
+        place, gradient = field.by_size(1)[0], step.gradients[number].values[1][unit.place]
+    elif field.weights is not None:
+        array, index = _steepest(stage)
+        place = int(np.ravel_multi_index(index[:-1], stage.arrays[array].shape[:-1]))
+        gradient = stage.gradients[array][index]
+    else:
+        return None
+    return Wire(field.source(place), unit, -1.0 if gradient < 0 else 1.0)
 
 
 def way_back(step: Step, number: int) -> tuple[Unit, list[Operation]]:

@@ -29,13 +29,18 @@ function cost(): number {
   );
 }
 
+/** The choice ends with a network that has no such unit. */
+async function diagramOfChoice(): Promise<Diagram> {
+  const asked = chosenUnit.peek();
+  const reply = await ask("inside.diagram", subject(), asked);
+  if (!reply.has_chosen && chosenUnit.peek() === asked) chosenUnit.value = undefined;
+  return reply;
+}
+
 export function watchInside(): void {
   watchSubject();
   watchSteps();
-  const askForDiagram = oneAtATime(
-    () => ask("inside.diagram", subject(), chosenUnit.peek()),
-    (outcome) => (diagram.value = outcome),
-  );
+  const askForDiagram = oneAtATime(diagramOfChoice, (outcome) => (diagram.value = outcome));
   const askForEvidence = oneAtATime(
     () => ask("inside.evidence", subject()),
     (outcome) => (evidence.value = outcome),

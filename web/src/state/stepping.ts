@@ -16,6 +16,12 @@ export const step = signal<Outcome<Step>>({});
 export const losses = signal<number[]>([]);
 /** The place in the step's moments. */
 export const moment = signal(0);
+/** The place in the step's weights. At first it is the output's. */
+export const weightPlace = signal(-1);
+export const followedWeight = computed(() => {
+  const weights = step.value.reply?.weights;
+  return weights?.at(weightPlace.value) ?? weights?.at(-1);
+});
 export const options = signal<Omit<StepRecipe, "label">>({
   optimizer: "sgd",
   rate: "",
@@ -49,10 +55,19 @@ const askForStep = oneAtATime(
     if (reply) {
       const earlier = reply.number === 1 ? [reply.loss] : losses.peek();
       losses.value = [...earlier, reply.loss_after];
+      keepPhase(reply);
     }
     step.value = outcome;
   },
 );
+
+/** A network with other layers has other moments. */
+function keepPhase({ moments }: Step): void {
+  const former = step.peek().reply?.moments ?? moments;
+  if (former.length === moments.length) return;
+  const phase = former.at(moment.peek())?.phase ?? "update";
+  moment.value = moments.findIndex((one) => one.phase === phase);
+}
 
 export const stepAgain = askForStep;
 

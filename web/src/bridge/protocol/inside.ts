@@ -79,6 +79,8 @@ export interface Sum {
 export interface Diagram extends View {
   networks: number;
   classes: number;
+  /** Whether the network has the unit that was asked for. If not, the sum is the answer's. */
+  has_chosen: boolean;
   /** Without an image there is none. */
   sum?: Sum;
   /** How long this took to make. */
@@ -128,6 +130,7 @@ export interface Moment {
   /** The unit that the operations are about. */
   unit?: Unit;
   operations: Operation[];
+  wires: Wire[];
 }
 
 export interface Weight {
@@ -137,6 +140,8 @@ export interface Weight {
   before: number;
   gradient: number;
   after: number;
+  /** Itself, if it joins two units. */
+  wires: Wire[];
 }
 
 export interface Step {

@@ -39,18 +39,6 @@ export function Tile({ tiles, index = 0, label, ink }: TileProps) {
   );
 }
 
-/** All the tiles of one layer, side by side. */
-export function Mosaic({ tiles, label }: { tiles: Tiles; label: string }) {
-  const columns = Math.ceil(Math.sqrt(tiles.count));
-  return (
-    <div class="mosaic" role="img" aria-label={label} style={{ "--columns": columns }}>
-      {Array.from({ length: tiles.count }, (_, index) => (
-        <Tile key={index} tiles={tiles} index={index} />
-      ))}
-    </div>
-  );
-}
-
 export function RowNumber({ row }: { row: number }) {
   return (
     <div class="clip" title={`Row ${count(row)}`}>

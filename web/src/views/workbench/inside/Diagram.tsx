@@ -1,22 +1,27 @@
 // A network from its pixels to its outputs: tiles on one canvas, under a button for each column.
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import type { Column, Output, Unit, View } from "../../../bridge/protocol";
+import type { Column, Unit, View } from "../../../bridge/protocol";
 import { percent } from "../../parts/format";
 import { palette } from "../../parts/palette";
 import { useWidth } from "../../parts/useWidth";
 import { arrange, cellAt, tileAt, type Box, type Geometry, type Grid } from "./geometry";
 import { Marks, type Marked } from "./Marks";
-import { terse } from "./numbers";
+import { real, terse } from "./numbers";
 import { paintTiles, prepare } from "./paint";
 
-/** Of the columns, in rem. */
-const HEIGHT = 14.5;
+const WRITERS = {
+  shares: (value: number) => (Number.isFinite(value) ? percent(value, 0) : real(value)),
+  numbers: terse,
+  gradients: (value: number) => real(value, Math.abs(value) < 1e-4 ? 1 : 2),
+};
 
 interface Props extends Marked {
   view: View;
   classes: number;
   /** How the outputs' values are written. */
-  outputs: "shares" | "numbers";
+  outputs: keyof typeof WRITERS;
+  /** Of the columns, in rem. */
+  height: number;
   /** Step lights up one column, and dims those that it has not reached. */
   current?: number;
   reached?: (column: number) => boolean;
@@ -31,16 +36,17 @@ export function Diagram(props: Props) {
     [width],
   );
   const geometry = useMemo(
-    () => arrange(props.view, width, HEIGHT * rem, rem),
-    [props.view, width, rem],
+    () => arrange(props.view, width, props.height * rem, rem),
+    [props.view, props.height, width, rem],
   );
   return (
     <div
       ref={frame}
       class={geometry.downwards ? "diagram downwards" : "diagram"}
+      data-named={geometry.named || undefined}
       role="group"
       aria-label="Diagram of the network"
-      style={{ height: `${width ? geometry.height : (HEIGHT + 4) * rem}px` }}
+      style={{ height: `${width ? geometry.height : (props.height + 4) * rem}px` }}
     >
       {width > 0 && <Parts {...props} geometry={geometry} width={width} />}
     </div>
@@ -64,6 +70,8 @@ function Parts({ geometry, width, ...props }: Props & { geometry: Geometry; widt
     class: index === (current ?? unit?.column) ? "caption current" : "caption",
     style: at(captions[index]),
   });
+  const sizes = view.outputs.map(({ value }) => Math.abs(value));
+  const fullBar = props.outputs === "gradients" ? Math.max(...sizes) : 1;
   const some = view.outputs.length < props.classes ? `${view.outputs.length} of ` : "";
   return (
     <>
@@ -82,8 +90,9 @@ function Parts({ geometry, width, ...props }: Props & { geometry: Geometry; widt
       {view.outputs.map((output, index) => (
         <OutputButton
           key={output.index}
-          output={reached(last) ? output : { ...output, value: undefined }}
-          shares={props.outputs === "shares"}
+          label={output.label}
+          text={reached(last) ? WRITERS[props.outputs](output.value) : ""}
+          share={reached(last) ? output.value / fullBar : 0}
           box={tileAt(grids[last], index)}
           pressed={unit?.column === last && unit.channel === output.index}
           onClick={() => onChoose({ column: last, y: 0, x: 0, channel: output.index })}
@@ -154,20 +163,20 @@ function ColumnButton({ column, index, grid, unit, onChoose }: ColumnProps) {
 }
 
 interface OutputProps {
-  output: Omit<Output, "value"> & { value?: number };
-  shares: boolean;
+  label: string;
+  text: string;
+  /** Of its bar, with the value's sign. */
+  share: number;
   box: Box;
   pressed: boolean;
   onClick: () => void;
 }
 
-function OutputButton({ output: { label, value }, shares, box, pressed, onClick }: OutputProps) {
-  const known = value !== undefined;
-  const text = known && (shares && Number.isFinite(value) ? percent(value, 0) : terse(value));
+function OutputButton({ label, text, share, box, pressed, onClick }: OutputProps) {
   return (
     <button
-      class={known && value < 0 ? "output negative" : "output"}
-      style={{ ...at(box), "--share": Math.min(1, Math.abs(value ?? 0) || 0) }}
+      class={share < 0 ? "output negative" : "output"}
+      style={{ ...at(box), "--share": Math.min(1, Math.abs(share) || 0) }}
       title={label}
       aria-pressed={pressed}
       onClick={onClick}

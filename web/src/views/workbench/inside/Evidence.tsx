@@ -14,7 +14,7 @@ export function Evidence() {
         <div class="stack">
           <h3>What it looks for</h3>
           <figure>
-            <Sheet tiles={reply.filters} label="The first layer's weights" />
+            <Sheet tiles={reply.filters} label="The first layer's weights" gap={5} />
             <figcaption>
               <b>Weights of {reply.layer}</b> {reply.caption}
             </figcaption>

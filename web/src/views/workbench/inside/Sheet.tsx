@@ -7,11 +7,12 @@ import { paintTiles, prepare } from "./paint";
 const SIDE = 176;
 
 /** Signed tiles, fitted into a square. */
-export function Sheet({ tiles, label }: { tiles: Tiles; label: string }) {
+export function Sheet({ tiles, label, gap }: { tiles: Tiles; label: string; gap?: number }) {
   const canvas = useRef<HTMLCanvasElement>(null);
   useLayoutEffect(() => {
     const context = prepare(canvas.current, SIDE, SIDE);
-    if (context) paintTiles(context, tiles, fit(tiles, { x: 0, y: 0, width: SIDE, height: SIDE }));
-  }, [tiles, palette.value]);
+    const grid = fit(tiles, { x: 0, y: 0, width: SIDE, height: SIDE }, Infinity, gap);
+    if (context) paintTiles(context, tiles, grid);
+  }, [tiles, gap, palette.value]);
   return <canvas ref={canvas} class="sheet" role="img" aria-label={label} />;
 }

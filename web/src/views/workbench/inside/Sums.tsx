@@ -5,6 +5,9 @@ import { Diagram } from "./Diagram";
 import { Evidence } from "./Evidence";
 import { SumPanel } from "./SumPanel";
 
+/** In rem. */
+const DIAGRAM_HEIGHT = 14.5;
+
 export function Sums() {
   const frame = useInView(diagramInView);
   const { reply, refusal } = diagram.value;
@@ -20,6 +23,7 @@ export function Sums() {
               view={reply}
               classes={reply.classes}
               outputs="shares"
+              height={DIAGRAM_HEIGHT}
               unit={unit}
               wires={sum?.wires}
               field={sum?.field}
@@ -30,7 +34,7 @@ export function Sums() {
               <>
                 <p class="muted key">
                   <i class="positive" /> positive <i class="negative" /> negative. Choose any cell,
-                  neuron or output. Lines follow its largest terms back to the pixels.
+                  neuron or output to see its sum. Lines follow the largest terms.
                 </p>
                 <SumPanel diagram={reply} sum={sum} />
               </>

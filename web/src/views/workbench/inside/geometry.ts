@@ -18,6 +18,8 @@ export interface Grid extends Box {
 export interface Geometry {
   /** With too little room from left to right, the network runs downwards. */
   downwards: boolean;
+  /** The classes have names, which need more room than digits. */
+  named: boolean;
   height: number;
   /** One of each for every column, and then for the outputs. */
   grids: Grid[];
@@ -27,15 +29,18 @@ export interface Geometry {
 /** In rem. */
 const NARROWEST_COLUMN = 3.7;
 const OUTPUTS_WIDTH = 5.6;
+const NAMES_WIDTH = 2.8;
 const CAPTION = { height: 3.9, width: 6 };
 const ROW_HEIGHT = 4.6;
 const LARGEST = { tile: 6.5, neuron: 1.3 };
+/** Full rows are worth this much of the tiles' size. */
+const RAGGED = 0.78;
 
 /** The tiles as large as the box allows, in its middle. */
-export function fit(tiles: Omit<Tiles, "pixels">, box: Box, largest = Infinity): Grid {
+export function fit(tiles: Omit<Tiles, "pixels">, box: Box, largest = Infinity, gap = 2): Grid {
   const { count } = tiles;
   const aspect = tiles.height / tiles.width;
-  const gap = count > 200 ? 1 : 2;
+  if (count > 200) gap = 1;
   const widthWith = (across: number) => {
     const down = Math.ceil(count / across);
     const widest = Math.min(largest, (box.width + gap) / across - gap);
@@ -44,7 +49,8 @@ export function fit(tiles: Omit<Tiles, "pixels">, box: Box, largest = Infinity):
   // Of equally good ones, that which follows the box's longer side.
   const choices = Array.from({ length: count }, (_, index) => index + 1);
   if (box.width > box.height) choices.reverse();
-  const across = choices.reduce((best, one) => (widthWith(one) > widthWith(best) ? one : best));
+  const merit = (across: number) => widthWith(across) * (count % across ? RAGGED : 1);
+  const across = choices.reduce((best, one) => (merit(one) > merit(best) ? one : best));
   const side = Math.max(1, widthWith(across));
   const width = across * (side + gap) - gap;
   const height = Math.ceil(count / across) * (side * aspect + gap) - gap;
@@ -78,16 +84,24 @@ export function cellAt(grid: Grid, tiles: Omit<Tiles, "pixels">, left: number, t
 /** `height` is that of the columns when they stand side by side. */
 export function arrange(view: View, width: number, height: number, rem: number): Geometry {
   const { columns, outputs } = view;
-  const pitch = (width - OUTPUTS_WIDTH * rem) / columns.length;
+  const named = outputs.some(({ label }) => label.length > 2);
+  const outputsWidth = (OUTPUTS_WIDTH + (named ? NAMES_WIDTH : 0)) * rem;
+  const pitch = (width - outputsWidth) / columns.length;
   const downwards = pitch < NARROWEST_COLUMN * rem || width < 30 * rem;
   const beside = CAPTION.width * rem;
   const gap = downwards ? 0.9 * rem : Math.max(0.7 * rem, 0.22 * pitch);
   const row = ROW_HEIGHT * rem;
 
   const boxOf = (index: number): Box => {
-    if (downwards) return { x: beside, y: index * (row + gap), width: width - beside, height: row };
     const last = index === columns.length;
-    return { x: index * pitch, y: 0, width: last ? OUTPUTS_WIDTH * rem : pitch - gap, height };
+    if (downwards) {
+      const place = { x: beside, y: index * (row + gap), width: width - beside };
+      return { ...place, height: last && named ? outputsWidth : row };
+    }
+    if (last) return { x: index * pitch, y: 0, width: outputsWidth, height };
+    // Never wider than high, so that neurons stand in columns and their wires fan out.
+    const narrow = Math.min(pitch - gap, height);
+    return { x: index * pitch + (pitch - gap - narrow) / 2, y: 0, width: narrow, height };
   };
   const grids = columns.map(({ tiles, is_image }, index) =>
     fit(tiles, boxOf(index), LARGEST[is_image ? "tile" : "neuron"] * rem),
@@ -102,7 +116,7 @@ export function arrange(view: View, width: number, height: number, rem: number):
     return { ...place, y: height + 0.35 * rem, height: CAPTION.height * rem };
   });
   const last = captions[captions.length - 1];
-  return { downwards, height: last.y + last.height, grids, captions };
+  return { downwards, named, height: last.y + last.height, grids, captions };
 }
 
 function inLine(count: number, box: Box, level: boolean, tallest: number): Grid {

@@ -3,8 +3,11 @@ import type { Operation } from "../../../bridge/protocol";
 
 const withMinus = (text: string) => text.replaceAll("-", "−");
 
-/** With this many significant digits. */
-export function real(value: number, digits = 3): string {
+/** With this many significant digits. From 10 on, one more lets an exp() be checked by hand. */
+export function real(
+  value: number,
+  digits = Math.abs(value) >= 10 && Math.abs(value) < 100 ? 4 : 3,
+): string {
   if (!Number.isFinite(value)) return Number.isNaN(value) ? "NaN" : value > 0 ? "∞" : "−∞";
   const size = Math.abs(value);
   if (size !== 0 && (size < 1e-4 || size >= 1e6)) {

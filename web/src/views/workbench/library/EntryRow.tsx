@@ -51,7 +51,14 @@ export function EntryRow({ entry, style, onCompare }: Props) {
           {run && run.state !== "done" && <span class="badge">{stateOf(entry, run)}</span>}
         </div>
         {scored && !pending && <Accuracy of={scored} partial={!model && run?.state !== "done"} />}
-        <p class="muted">{details(entry).join(" · ")}</p>
+        <p class="muted details">
+          {details(entry).map((detail, index) => (
+            <>
+              {index > 0 && " · "}
+              <span>{detail}</span>
+            </>
+          ))}
+        </p>
       </div>
       <div class="entry-actions">
         {run && Boolean(run.progress?.curves.samples.length) && (

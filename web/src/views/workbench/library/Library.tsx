@@ -12,6 +12,7 @@ import { bytesOf, EntryRow, isTraining, StarterRow } from "./EntryRow";
 import { Kept } from "./Kept";
 
 const COMPARED_AT_FIRST = 4;
+const MOST_DIFFERENCES = 2;
 const ROWS_AT_A_TIME = 12;
 
 /** The user's own ticks, by entry. */
@@ -70,11 +71,21 @@ export function Library() {
   );
 }
 
+/** The settings that tell the compared runs apart, if they are few enough for a legend. */
+function differences(): string[] {
+  const all = compared.value.map(({ run }) => run?.progress?.settings ?? {});
+  const keys = Object.keys(all.at(0) ?? {}).filter((key) =>
+    all.some((settings) => settings[key] !== all[0][key]),
+  );
+  return keys.length > MOST_DIFFERENCES ? [] : keys;
+}
+
 function Comparison() {
+  const keys = differences();
   const lines = (curve: "accuracy" | "validation_loss") =>
     compared.value
       .map(({ name, run }, style) => ({
-        label: name,
+        label: [name, ...keys.map((key) => `${key}=${run?.progress?.settings[key]}`)].join(" · "),
         style,
         x: run?.progress?.curves.samples ?? [],
         y: run?.progress?.curves[curve] ?? [],

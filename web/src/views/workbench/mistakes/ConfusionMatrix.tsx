@@ -18,6 +18,8 @@ interface Props {
 
 /** More classes than this keep their cells' size, and scroll. */
 const MOST_THAT_FIT = 12;
+/** A longer name is cut short. */
+const MOST_LETTERS = 10;
 
 /** One stop for Tab. The arrow keys move between the cells, and Enter or Space opens one. */
 export function ConfusionMatrix({ review: { classes, confusion }, chosen, onChoose }: Props) {
@@ -73,7 +75,10 @@ export function ConfusionMatrix({ review: { classes, confusion }, chosen, onChoo
     );
   };
 
-  const letters = Math.min(8, Math.max(...classes.map(({ label }) => [...label].length)));
+  const letters = Math.min(
+    MOST_LETTERS,
+    Math.max(...classes.map(({ label }) => [...label].length)),
+  );
   return (
     <div class="matrix" style={{ "--classes": classes.length, "--letters": letters }}>
       <p class="axis across">Its answer</p>
@@ -85,7 +90,7 @@ export function ConfusionMatrix({ review: { classes, confusion }, chosen, onChoo
               <td />
               {classes.map(({ label }) => (
                 <th key={label} scope="col" title={label}>
-                  {label}
+                  {letters > 2 ? <span class="sideways">{label}</span> : label}
                 </th>
               ))}
               <th scope="col" class="margin">

@@ -68,8 +68,12 @@ function Reviewed({ review, source }: { review: Review; source: ReviewSource }) 
   }, [cell]);
 
   const { rows, right, measured, classes, class_count, mistakes } = review;
+  const named = classes.some(({ label }) => label.length > 3);
   return (
-    <div class="review" onKeyDown={({ key }) => key === "Escape" && setCell(undefined)}>
+    <div
+      class={named ? "review named" : "review"}
+      onKeyDown={({ key }) => key === "Escape" && setCell(undefined)}
+    >
       <div class="stack">
         <div>
           <h3>Confusion matrix</h3>

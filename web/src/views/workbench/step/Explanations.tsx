@@ -1,11 +1,13 @@
 // What each moment of a step means, in words and in its own numbers.
-import { useState } from "preact/hooks";
 import type { Moment, Output, Step } from "../../../bridge/protocol";
-import { losses, options } from "../../../state/stepping";
+import { followedWeight, losses, options, weightPlace } from "../../../state/stepping";
+import { lossAxis } from "../../parts/axes";
 import { Chart } from "../../parts/Chart";
 import { count, percent } from "../../parts/format";
 import { digitsToTell, real } from "../inside/numbers";
 import { nameOf, Working } from "../inside/Working";
+
+const LITTLE_LOSS = 0.1;
 
 interface Props {
   step: Step;
@@ -19,7 +21,8 @@ export function Explanation(props: Props) {
   return <Phase {...props} />;
 }
 
-const layerOf = ({ before }: Step, column: number) => before.columns.at(column)?.name ?? "output";
+const layerOf = ({ before }: Step, column: number) =>
+  before.columns.at(column)?.name ?? "the output layer";
 
 function strength({ squared }: Step, value: number, digits = 1): string {
   return squared || !Number.isFinite(value) ? real(value) : percent(value, digits);
@@ -57,6 +60,8 @@ function Loss({ step }: Props) {
       <p>
         It says how far the guess is from “{label}”. Its gradient says how the loss would grow with
         each logit{squared ? "" : ": guess − target"}.
+        {loss < LITTLE_LOSS &&
+          " Little is left to learn here. Try another label, or random weights."}
       </p>
       <Working operations={[{ ...working, value: loss }]} />
       <table class="scores">
@@ -95,9 +100,9 @@ function Gradient({ step, moment: { column, unit, operations } }: Props) {
     <>
       <h3>Back through {layerOf(step, column)}</h3>
       <p>
-        The diagram now shows how the loss would grow with each number. By the chain rule, the layer
-        {learns ? " finds the same for its parameters and" : " finds the same"} for its inputs.{" "}
-        {unit && `This is ${nameOf(step.before, unit)}:`}
+        The diagram now shows gradients: how the loss would grow with each number. From its outputs'
+        gradients, the layer works out those of its {learns && "parameters and its "}
+        inputs, by the chain rule. {unit && `This is ${nameOf(step.before, unit)}:`}
       </p>
       <Working operations={operations} />
     </>
@@ -106,8 +111,7 @@ function Gradient({ step, moment: { column, unit, operations } }: Props) {
 
 function Update({ step }: Props) {
   const { weights, rate, loss, loss_after, label, parameters } = step;
-  const [chosen, setChosen] = useState(-1);
-  const weight = weights.at(chosen) ?? weights[weights.length - 1];
+  const weight = followedWeight.value ?? weights[0];
   const { before, gradient, after } = weight;
   const digits = digitsToTell(before, after);
   const guess = ({ outputs }: Step["before"]) =>
@@ -116,7 +120,7 @@ function Update({ step }: Props) {
   const signed = (value: number) => (value < 0 ? `(${real(value)})` : real(value));
   return (
     <>
-      <h3>{loss_after <= loss ? "The weights move downhill" : "The step was too long"}</h3>
+      <h3>{verdict(step)}</h3>
       <p>
         {plain
           ? `Each of the ${count(parameters)} parameters moves against its gradient.`
@@ -125,7 +129,7 @@ function Update({ step }: Props) {
         <select
           aria-label="Weight to follow"
           value={weights.indexOf(weight)}
-          onChange={({ currentTarget }) => setChosen(Number(currentTarget.value))}
+          onChange={({ currentTarget }) => (weightPlace.value = Number(currentTarget.value))}
         >
           {weights.map(({ column, layer, name }, index) => (
             <option key={index} value={index}>
@@ -162,6 +166,11 @@ function Update({ step }: Props) {
   );
 }
 
+function verdict({ loss, loss_after, weights }: Step): string {
+  if (weights.every(({ gradient }) => gradient === 0)) return "With no gradient, nothing moves";
+  return loss_after <= loss ? "The weights move downhill" : "The step was too long";
+}
+
 function Change({ name, values: [before, after] }: { name: string; values: string[] }) {
   return (
     <tr>
@@ -176,5 +185,7 @@ function Change({ name, values: [before, after] }: { name: string; values: strin
 
 function Descent({ losses }: { losses: number[] }) {
   const line = { label: "this image", style: 0, x: losses.map((_, at) => at), y: losses };
-  return <Chart title="Loss by step" xLabel="Steps" end={5} lines={[line]} />;
+  return (
+    <Chart title="Loss by step" xLabel="Steps" end={5} axis={lossAxis([line])} lines={[line]} />
+  );
 }

@@ -35,14 +35,14 @@ export function Source({ excerpt, only, current }: Props) {
     .filter(({ line, number }) => (only ? only.includes(number) : line.trim() !== ""));
   const indent = Math.min(...shown.map(({ line }) => line.search(/\S/)));
   return (
-    <figure class="source">
+    <figure class={only ? "source outline" : "source"}>
       <figcaption>
         <b>{name}</b> {file}
       </figcaption>
       {(text === "" || whole === null) && <p class="muted">Its source could not be read.</p>}
       <ol>
         {shown.map(({ line, number }) => {
-          const [code, comment] = line.slice(indent).split(/((?:^|\s)# .*)/);
+          const [code, comment] = line.slice(indent).split(/((?<!\S)# .*)/);
           return (
             <li
               key={number}
@@ -51,7 +51,7 @@ export function Source({ excerpt, only, current }: Props) {
             >
               <code>
                 {code}
-                <i>{comment}</i>
+                {comment && <i>{comment}</i>}
               </code>
             </li>
           );

@@ -4,6 +4,7 @@ import { reading } from "../../../state/drawing";
 import { activeModel } from "../../../state/models";
 import {
   chooseLabel,
+  followedWeight,
   label,
   moment,
   options,
@@ -26,6 +27,9 @@ const PHASES: [StepPhase, string][] = [
   ["gradient", "Gradient"],
   ["update", "Update"],
 ];
+
+/** In rem. It leaves room for the code on a laptop. */
+const DIAGRAM_HEIGHT = 11.5;
 
 const INVITATION =
   "Step trains a copy of the network on one image, and shows each stage beside the code that " +
@@ -105,13 +109,16 @@ function Walk({ step }: { step: Step }) {
     if (moments.some(wanted)) moment.value = moments.findIndex(wanted);
   };
   const backwards = phase === "gradient";
+  const wires = phase === "update" ? followedWeight.value?.wires : now.wires;
   return (
     <>
       <Diagram
         view={backwards ? step.gradients : phase === "update" ? step.after : step.before}
         classes={step.classes}
-        outputs={backwards || step.squared ? "numbers" : "shares"}
-        unit={now.unit}
+        outputs={backwards ? "gradients" : step.squared ? "numbers" : "shares"}
+        height={DIAGRAM_HEIGHT}
+        unit={now.unit ?? wires?.at(0)?.target}
+        wires={wires}
         current={phase === "update" ? -1 : column}
         reached={(other) => (backwards ? other >= column - 1 : other <= column)}
         onChoose={(unit) =>
