@@ -28,7 +28,7 @@ SECTIONS = {
     for section in (
         *(speed.peers, accuracy.presets, accuracy.few, accuracy.fashion),
         *(loading.startup, loading.reading, loading.memory),
-        *(latency.latency, speed.scoring, speed.screen, shapes.shapes, loading.big),
+        *(latency.latency, latency.inside, speed.scoring, speed.screen, shapes.shapes, loading.big),
         *(library.library, library.learning, cores.cores, cores.helpers, cores.others),
         *(own_data.pictures, own_data.suspects, own_data.drawn, own_data.turned),
         *(accuracy.best, scripts.native, scripts.handwriting, accuracy.ensemble),
