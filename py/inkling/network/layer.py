@@ -40,6 +40,7 @@ class Layer:
     weight_scale: ClassVar[float] = math.sqrt(2)
 
     training = False
+    needs_dx = True  # in a run the first layer to learn may save itself the work: none uses its dx
 
     @cached_property
     def rng(self) -> "np.random.Generator":

@@ -11,6 +11,7 @@ This is the code that runs: change it, and the network changes. `layer.py` expla
 # mypy: disable-error-code="no-any-return"
 
 import math
+from functools import reduce
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -57,6 +58,8 @@ class Dense(Weighted):
         # A weight matters as much as its input was large. The bias was added to every sample.
         self.dweights = self.x.reshape(len(dy), -1).T @ dy
         self.dbias = dy.sum(axis=0)
+        if not self.needs_dx:
+            return np.zeros_like(self.x)
         # The gradient flows back along the weights that carried the signal.
         return (dy @ self.weights.T).reshape(self.x.shape)
 
@@ -89,8 +92,10 @@ class Convolution(Weighted):
         everywhere = (0, 1, 2)
         self.dweights = np.tensordot(patches(self.x, self.size), dy, (everywhere, everywhere))
         self.dbias = dy.sum(axis=everywhere)
-        # Patches overlap, so a pixel collects a gradient from every patch that it was in.
         dx, (_, height, width, _) = np.zeros_like(self.x), dy.shape
+        if not self.needs_dx:
+            return dx
+        # Patches overlap, so a pixel collects a gradient from every patch that it was in.
         for i, j in np.ndindex(self.size, self.size):
             dx[:, i : i + height, j : j + width] += np.tensordot(dy, self.weights[i, j].T, axes=1)
         return dx
@@ -110,7 +115,7 @@ class MaxPool(Layer):
 
     def forward(self, x: Floats) -> Floats:
         self.x = x
-        self.y: Floats = np.maximum.reduce(corners(x))
+        self.y: Floats = reduce(np.maximum, corners(x))
         return self.y
 
     def backward(self, dy: Floats) -> Floats:
