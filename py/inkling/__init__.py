@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from inkling.classic import NeuralNetwork, logistic, logistic_derivative, tanh, tanh_derivative
     from inkling.data.dataset import Dataset
     from inkling.errors import InklingError
+    from inkling.functions import use
     from inkling.models.accuracy import Accuracy
     from inkling.models.model import Model
     from inkling.models.results import Results
@@ -61,6 +62,7 @@ __all__ = [
     "tanh",
     "tanh_derivative",
     "train",
+    "use",
 ]
 
 # The other names are in `api`.
@@ -69,6 +71,7 @@ _HOMES = {
     "Layer": "network.layer",
     "Suspects": "training.suspects",
     "check_gradients": "network.gradient_check",
+    "use": "functions",
     **dict.fromkeys(("NeuralNetwork", "logistic", "tanh"), "classic"),
     **dict.fromkeys(("logistic_derivative", "tanh_derivative"), "classic"),
 }

@@ -142,14 +142,14 @@ def train(
     The other keywords are settings, such as `preset="best"` or `epochs=2`.
     """
     from inkling.data.reader import check_trainable
-    from inkling.training import Run, resolve_for
+    from inkling.training import Run, audience, resolve_for
 
     start = start if start is None or isinstance(start, Model) else load(start)
     resolved = resolve_for(start, settings)
     dataset = read(data, labels, need_labels=start is None)
     if start is None:
         check_trainable(dataset)
-    return finish(Run(dataset, resolved, start=start).steps(), progress)
+    return finish(audience.current.watch(Run(dataset, resolved, start=start)), progress)
 
 
 def combine(models: Sequence[Model]) -> Model:

@@ -23,7 +23,7 @@ Files = Mapping[str, bytes]
 COMPILER = Path(__file__).with_name("py_compile.mjs")
 COMPILER_WHEELS = ("pyodide_build", "click", "packaging", "platformdirs", "rich")
 
-# What the page never imports. Each entry is a pattern for the start of a path.
+# What only a script may import goes into a bundle of its own. Each pattern is the start of a path.
 UNUSED_STDLIB = (
     r"(_pyrepl|dbm|email|html|http|multiprocessing|sqlite3|tomllib|unittest|wsgiref|xml|xmlrpc)/",
     r"(_pydatetime|_pyio|bdb|difflib|doctest|ftplib|imaplib|mailbox|modulefinder|optparse)\.py",
@@ -33,9 +33,9 @@ UNUSED_STDLIB = (
 UNUSED_NUMPY = (
     r"numpy/(core|doc|f2py|polynomial|testing|_pyinstaller)/",
     r"numpy/(conftest|matlib)\.py",
-    r".*/(tests|_examples)/",
     r".*(_tests|/_simd|/lapack_lite)\.cpython",
 )
+NUMPYS_OWN_TESTS = (r".*/(tests|_examples)/",)
 UNUSED_INKLING = (
     r"inkling/(cli/|site\.py|__main__\.py)",
     r".*\.(so|dylib|dll)$",  # the page downloads the one build of the kernels that it runs
@@ -67,9 +67,9 @@ def members(archive: Path, pattern: str) -> Files:
 
 
 def pack_libraries(wheels: Path, folder: Path) -> None:
-    """Write python.bin, numpy.bin and onnx.bin."""
+    """Write python.bin, numpy.bin, onnx.bin and extras.bin."""
     stdlib = members(PYODIDE / "python_stdlib.zip", r".*\.py")
-    numpy = members(wheel(wheels, "numpy"), r"numpy/.*\.(py|so)")
+    numpy = _without(members(wheel(wheels, "numpy"), r"numpy/.*\.(py|so)"), NUMPYS_OWN_TESTS)
     # Only ONNX's message classes: the rest of its package needs a library that has no wasm wheel.
     onnx = {
         "onnx/__init__.py": b"",
@@ -81,6 +81,9 @@ def pack_libraries(wheels: Path, folder: Path) -> None:
         "numpy": _as_packages(_without(numpy, UNUSED_NUMPY)),
         "onnx": _as_packages(onnx),
     }
+    packed = {*bundles["python"], *bundles["numpy"]}
+    everything = {**stdlib, **_as_packages(numpy)}
+    bundles["extras"] = {name: data for name, data in everything.items() if name not in packed}
     _compile_and_pack(bundles, wheels, folder, strip_docstrings=True)
 
 

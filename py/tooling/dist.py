@@ -6,7 +6,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from tooling import bundles, licences, sample
+from tooling import bundles, licences, manual, sample
 from tooling.cache import step
 from tooling.commands import npm_script
 from tooling.paths import CACHE, DIST, KERNELS, PY, PYODIDE, REQUIREMENTS, ROOT, WEB
@@ -22,10 +22,13 @@ def build_dist() -> Path:
 
     def make(folder: Path) -> None:
         licences.write_licences(WHEELS, folder)
+        manual.write_manual(folder / "manual")
         _vite("production", folder)
 
+    shown = [ROOT / "LICENSE", manual.README, manual.DOCS, PY / "examples", PY / "inkling/network"]
+    writers = [Path(licences.__file__), Path(manual.__file__)]
     with FileLock(CACHE / "lock"):
-        return step(DIST, [_runtime(), WEB, ROOT / "LICENSE", Path(licences.__file__)], make)
+        return step(DIST, [_runtime(), WEB, *shown, *writers], make)
 
 
 def build_harness() -> Path:

@@ -12,6 +12,7 @@ import accuracy
 import cores
 import figures
 import latency
+import lesson
 import library
 import loading
 import own_data
@@ -31,6 +32,7 @@ SECTIONS = {
         *(latency.latency, latency.inside, speed.scoring, speed.screen, shapes.shapes, loading.big),
         *(library.library, library.learning, cores.cores, cores.helpers, cores.others),
         *(own_data.pictures, own_data.suspects, own_data.drawn, own_data.turned),
+        *(lesson.experiments, lesson.code),
         *(accuracy.best, scripts.native, scripts.handwriting, accuracy.ensemble),
     )
 }

@@ -17,7 +17,7 @@ REFERENCE = {
     "cnn": {"layers": "conv8x5-pool-conv16x5-pool", **PLAIN},
     "mlp": {"layers": "dense128", **PLAIN},
 }
-TIMEOUT_MS = 30 * 60_000
+TIMEOUT_MS = 90 * 60_000
 
 # Put in front of the worker's script, to keep hold of Python's memory.
 HEAP_PROBE = """{

@@ -58,7 +58,7 @@ class Page:
     def train(self, with_drawings=True, **settings):
         self.ask("runs.begin", "run", LOADED, SMALL_RUN | settings, with_drawings)
         self.ask("runs.train", "run")
-        trained = self.ask("runs.model", "run")
+        trained = self.ask("runs.model", "run", True)
         self.ask("models.activate")
         self.ask("runs.end", "run")
         return trained

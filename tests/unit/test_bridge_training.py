@@ -9,11 +9,12 @@ from inkling.page import bridge as bridge_module
 def ask_everything(page):
     page.ask("idle.warm_up")
     page.ask("planning.form")
+    page.ask("planning.experiments")
     for overrides in ({}, {"layers": "conv4x99", "batch": "0"}):
         page.ask("planning.preview", overrides)
     page.ask("runs.begin", "other", LOADED, SMALL_RUN, False)
     page.ask("runs.progress", "other")
-    page.ask("runs.model", "other")
+    page.ask("runs.model", "other", True)
     page.ask("runs.resume", "other", LOADED, page.checkpoint("other"))
     page.train(validation="0")
     page.ask("models.load", Upload(page.train()["file"]))
@@ -34,11 +35,11 @@ def test_a_cancelled_run_resumes_in_another_worker_to_the_same_weights(page, mon
 
     other, data = Page(), {"orientation": UPRIGHT, "file": Upload(page.load(toy_dataset()))}
     other.ask("runs.resume", "run", data, checkpoint)
-    so_far = other.ask("runs.model", "run")
+    so_far = other.ask("runs.model", "run", True)
     assert so_far["progress"]["measured"] == so_far["facts"]["measured"] is not None
     other.ask("runs.resume", "run", data, checkpoint)
     other.ask("runs.train", "run")
-    assert weights(other.ask("runs.model", "run")["file"]) == weights(unbroken["file"])
+    assert weights(other.ask("runs.model", "run", True)["file"]) == weights(unbroken["file"])
 
 
 def test_two_runs_go_on_side_by_side(page, monkeypatch):
@@ -50,7 +51,7 @@ def test_two_runs_go_on_side_by_side(page, monkeypatch):
     for _ in range(1000):
         states = {page.bridge.advance(job)["state"] for job in (11, 12)}
     assert "working" not in states
-    assert [weights(page.ask("runs.model", seed)["file"]) for seed in "12"] == alone
+    assert [weights(page.ask("runs.model", seed, True)["file"]) for seed in "12"] == alone
 
 
 def test_the_preview_names_each_bad_setting_and_plans_with_the_rest(page):

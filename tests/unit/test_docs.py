@@ -19,6 +19,7 @@ from inkling.cli.arguments import VERBS
 from inkling.cli.main import main
 from inkling.data import limits
 from inkling.settings import TABLE
+from tooling import manual
 
 ROOT = Path(__file__).parents[2]
 PAGES = sorted([*ROOT.glob("README.md"), *ROOT.glob("docs/*.md")])
@@ -98,9 +99,9 @@ def test_the_examples_in_the_help_run(run):
 
 
 def test_every_verb_and_public_name_is_documented():
-    manual = text_of("docs/cli-and-api.md")
+    reference = text_of("docs/cli-and-api.md")
     assert [
-        name for name in [*VERBS, *inkling.__all__] if not re.search(f"[`.]{name}", manual)
+        name for name in [*VERBS, *inkling.__all__] if not re.search(f"[`.]{name}", reference)
     ] == []
 
 
@@ -123,4 +124,4 @@ def test_links_between_pages_lead_somewhere(page):
         assert target.exists(), path
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
-            assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+            assert anchor in map(manual.anchor, headings)

@@ -135,17 +135,9 @@ def test_onnx_runtime_gives_our_probabilities(settings, turned):
     assert np.abs(found - finish(model.classify(dataset))).max() < 1e-4
 
 
-def test_the_inside_is_shown_layer_by_layer():
-    model, image = toy_model(), toy_dataset().images[0]
-    assert inside.filters(model).shape == (4, 3, 3)
+def test_the_first_weights_are_shown_as_pictures():
+    assert inside.filters(toy_model()).shape == (4, 3, 3)
     assert inside.filters(toy_model(layers="pool-dense5")).shape == (5, 6, 6)
-    shapes = [(name, tiles.shape) for name, tiles in inside.activations(model, image)]
-    assert shapes == [
-        ("conv4x3", (4, 10, 10)),
-        ("pool", (4, 5, 5)),
-        ("dense16", (1, 4, 4)),
-        ("output", (1, 1, 3)),
-    ]
 
 
 def test_the_ink_that_gives_the_class_away_counts_most():

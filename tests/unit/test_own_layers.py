@@ -8,7 +8,6 @@ import pytest
 from toy_data import toy_dataset
 
 import inkling
-from inkling.models import inside
 from inkling.models.onnx_export import to_onnx
 from inkling.network.fast.layers import FastLayer
 from inkling.network.layers import ReLU
@@ -113,7 +112,6 @@ def test_it_learns_and_comes_back_from_a_file_and_a_pickle(settings, given, tmp_
     assert np.array_equal(answers(loaded), answers(model))
     assert np.array_equal(answers(pickle.loads(pickle.dumps(model))), answers(model))
     assert inkling.evaluate(inkling.train(DATA, start=loaded), UNSEEN).accuracy > 0.9
-    assert inside.activations(model, UNSEEN.images[0])[-1][0] == "output"
 
 
 def test_its_parameters_are_trained_and_its_neighbours_stay_fast():

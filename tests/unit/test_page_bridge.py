@@ -6,6 +6,7 @@ import shutil
 import test_bridge_data
 import test_bridge_drawing
 import test_bridge_inside
+import test_bridge_scripts
 import test_bridge_training
 from page_driver import (
     ArrayBuffer,
@@ -30,18 +31,21 @@ def typescript(value):
     return "undefined" if value is None else json.dumps(value)
 
 
-def test_pythons_replies_have_the_types_that_the_page_declares(page, tmp_path):
+def test_pythons_replies_have_the_types_that_the_page_declares(page, tmp_path, monkeypatch):
     """The compiler refuses a missing, extra or mistyped field, and a request left untried."""
     for area in (test_bridge_training, test_bridge_drawing, test_bridge_inside, test_bridge_data):
         area.ask_everything(page)
+    test_bridge_scripts.as_a_scripts_worker(page, tmp_path, monkeypatch)
+    test_bridge_scripts.ask_everything(page)
     calls = {}
     for name, arguments, reply in page.calls:
         calls.setdefault(name, []).append((arguments, reply))
     shutil.copytree(WEB / "src/bridge/protocol", tmp_path / "protocol")
     (tmp_path / "calls.ts").write_text(
-        'import type { Requests } from "./protocol";\n'
+        'import type { Requests, ScriptNews } from "./protocol";\n'
         "type Call<Request extends Requests[keyof Requests]> ="
         " [Parameters<Request>, ReturnType<Request>];\n"
+        f"export const news: ScriptNews[] = {typescript(page.news)};\n"
         "export const calls: { [Name in keyof Requests]: Call<Requests[Name]>[] } = "
         + typescript(calls).replace("]],", "]],\n")
     )

@@ -39,7 +39,7 @@ def test_a_presets_length_suits_the_data():
         ("epochs", "many", "epochs must be a number"),
         ("epochs", "nan", "epochs must be a number"),
         ("seed", "inf", "seed must be"),
-        ("preset", "fastest", "one of quick, best, ensemble, dense, classic"),
+        ("preset", "fastest", "one of quick, best, ensemble, dense, plain, classic"),
         ("speed", 1, "no setting “speed”"),
         ("layers", "conv8", "unknown layer “conv8”"),
         ("layers", "dense0", "dense0, neurons must be from 1"),

@@ -1,6 +1,7 @@
 import { render } from "preact";
 import { watchData } from "./state/data";
 import { watchDrawing } from "./state/drawing";
+import { watchExperiments } from "./state/experiments";
 import { watchInside } from "./state/inside";
 import { watchModels } from "./state/models";
 import { watchOffline } from "./state/offline";
@@ -27,5 +28,6 @@ if (location.protocol !== "file:") {
   watchDrawing();
   watchScores();
   watchInside();
+  watchExperiments();
   watchOffline();
 }

@@ -14,6 +14,7 @@ vi.mock("../src/state/bundled", () => ({
   fetchStarterModel: () => Promise.resolve(new Blob(["starter"])),
 }));
 vi.mock("../src/bridge/python", () => ({
+  answerFrom: () => {},
   Interrupted: class extends Error {},
   async ask(name: string, file: Blob) {
     if (name === "models.activate") return void (python.active = python.staged);

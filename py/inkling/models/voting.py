@@ -57,7 +57,7 @@ def vote_on_rows(
     cores: int | None,
 ) -> Steps[Floats]:
     """The same for any number of rows, on as many cores as they are worth."""
-    flops = sum(stage.flops for network in networks for stage in network.stages)
+    flops = sum(network.flops for network in networks)
     cores = workers.cores_worth(len(rows) * flops / FLOPS_PER_SECOND[True], cores)
     wave = cores * max(1, min(FLOPS_PER_TASK // flops, MOST_PIXELS_PER_TASK // dataset.side**2))
     step = max(1, min(network.rows_per_step for network in networks) // len(networks))

@@ -110,8 +110,13 @@ class Network:
     @cached_property
     def rows_per_step(self) -> int:
         """How many images to score between pauses: a power of two, so batches come out even."""
-        rows = max(1, FLOPS_PER_STEP // sum(stage.flops for stage in self.stages))
+        rows = max(1, FLOPS_PER_STEP // self.flops)
         return min(512, 1 << int(math.log2(rows)))
+
+    @property
+    def flops(self) -> int:
+        """Of the matrix products for one image. Even a network without any does some work."""
+        return max(1, sum(stage.flops for stage in self.stages))
 
     @property
     def blueprint(self) -> list[Layer]:

@@ -17,9 +17,12 @@ SLICE_SECONDS = 0.015  # how long a job keeps Stop and the pad waiting, besides 
 class Bridge:
     """A request "data.read" calls `read` in data.py. One that returns steps becomes a job."""
 
-    def __init__(self, browser: Browser, crew: Crew) -> None:
+    def __init__(
+        self, browser: Browser, crew: Crew, tell: Callable[[Reply], None] | None = None
+    ) -> None:
         self._pool = workers.pool = PagePool(crew)
         self.session = Session(browser)
+        self.session.tell = tell
         self._jobs: dict[int, Steps[object]] = {}
 
     def start(self, request: int, name: str, arguments: Sequence[object]) -> Reply:
@@ -49,10 +52,22 @@ class Bridge:
         try:
             reply = work()
         except Exception as error:
-            reply = {"state": "refused", "kind": _kind(error), "message": _explain(error)}
+            reply = {"state": "refused", "kind": _kind(error), "message": self._explain(error)}
         if reply["state"] != "working":
             self.cancel(request)
         return reply
+
+    def _explain(self, error: Exception) -> str:
+        if isinstance(error, InklingError | MemoryError):
+            return str(error)
+        import traceback
+
+        cause, script = f"{type(error).__name__}: {error}", self.session.script
+        frames = traceback.extract_tb(error.__traceback__)
+        if lines := [frame.lineno for frame in frames if frame.filename == script]:
+            return f"Line {lines[-1]} of {script} failed. {cause}"
+        traceback.print_exception(error)  # to the browser's console
+        return f"Something went wrong inside Inkling ({cause})."
 
 
 def _work_for_a_slice(job: Steps[object], pool: PagePool) -> Reply:
@@ -69,12 +84,3 @@ def _work_for_a_slice(job: Steps[object], pool: PagePool) -> Reply:
 def _kind(error: Exception) -> str:
     # NumPy raises a subclass of its own, and the page restarts Python on this one name.
     return "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
-
-
-def _explain(error: Exception) -> str:
-    if isinstance(error, InklingError | MemoryError):
-        return str(error)
-    import traceback
-
-    traceback.print_exception(error)  # to the browser's console
-    return f"Something went wrong inside Inkling ({type(error).__name__}: {error})."

@@ -11,7 +11,7 @@ from inkling.network.layer import Layer
 from inkling.network.layers import Dense
 from inkling.network.stage import follow
 from inkling.page.session import Reply, Session
-from inkling.settings import AUTO, PRESETS, TABLE, Setting, Settings, resolve
+from inkling.settings import AUTO, PRESETS, TABLE, Setting, Settings, Value, resolve
 
 KAGGLE = (28, 10, 42_000)  # the side, classes and rows to plan for until there is data
 KAGGLE_IMAGE = (28, 28, 1)
@@ -64,12 +64,34 @@ def preview(session: Session, overrides: Mapping[str, str]) -> Reply:
     return reply | {"cost": {"parameters": cost.parameters, "seconds": seconds}}
 
 
+def experiments(session: Session) -> list[Reply]:
+    """With their variants' settings for the active data."""
+    from inkling.training.experiments import EXPERIMENTS, variants
+
+    rows = len(session.dataset) if session.dataset else KAGGLE[2]
+    return [
+        {
+            "key": key,
+            "title": one.title,
+            "question": one.question,
+            "look_for": one.look_for,
+            "charts": one.charts,
+            "variants": [
+                {"name": name, "overrides": {k: _text(value) for k, value in overrides.items()}}
+                for name, overrides in variants(one, rows).items()
+            ],
+        }
+        for key, one in EXPERIMENTS.items()
+    ]
+
+
 def as_text(settings: Settings) -> dict[str, str]:
     """The settings as they are written in the form and the URL."""
-    return {
-        key: AUTO if value is None else str(value).removesuffix(".0")
-        for key, value in settings.as_dict().items()
-    }
+    return {key: _text(value) for key, value in settings.as_dict().items()}
+
+
+def _text(value: Value) -> str:
+    return AUTO if value is None else str(value).removesuffix(".0")
 
 
 def _choices(key: str, setting: Setting) -> list[tuple[str, str]]:

@@ -41,10 +41,13 @@ def train(session: Session, key: str) -> Steps[Reply]:
 
 
 def progress(session: Session, key: str) -> Reply:
-    run = session.runs[key]
+    return describe(session.runs[key])
+
+
+def describe(run: Run) -> Reply:
     return {
         "settings": as_text(run.settings),
-        "samples": run.samples,
+        "samples": max(run.samples, run.last_point),  # a run that diverged got into its next round
         "total_samples": run.total_samples,
         "accuracy": run.history[-1].accuracy if run.history else None,
         "measured": measured(run.accuracy),
@@ -60,14 +63,14 @@ def checkpoint(session: Session, key: str) -> Reply:
     return {"progress": progress(session, key), "file": file}
 
 
-def model(session: Session, key: str) -> Steps[Reply | None]:
-    """Stage the finished model, or else the one so far. Either is measured on all its rows."""
+def model(session: Session, key: str, stage: bool) -> Steps[Reply | None]:
+    """The finished model, or else the one so far. Either is measured on all its rows."""
     made = session.finished.get(key) or (yield from session.runs[key].model_so_far())
     if made is None:
         return None
-    staged = models.stage(session, made)
-    scores = {name: staged["facts"][name] for name in ("accuracy", "measured")}
-    return staged | {"progress": progress(session, key) | scores}
+    reply = (models.stage if stage else models.as_file)(session, made)
+    scores = {name: reply["facts"][name] for name in ("accuracy", "measured")}
+    return reply | {"progress": progress(session, key) | scores}
 
 
 def end(session: Session, key: str) -> None:

@@ -1,5 +1,6 @@
 """What Python holds between the page's requests."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from inkling.errors import InklingError
@@ -29,6 +30,9 @@ class Drawings(NamedTuple):
 class Session:
     def __init__(self, browser: Browser) -> None:
         self.browser = browser
+        # Only in a script's worker: how the page hears of its runs, and the script's name
+        self.tell: Callable[[Reply], None] | None = None
+        self.script: str | None = None
         self.dataset: Dataset | None = None
         self.model: Model | None = None
         self.slowness: float | None = None  # against `network/costs.py`, once it is measured

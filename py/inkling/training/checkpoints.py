@@ -31,7 +31,7 @@ def save(run: Run) -> bytes:
     accuracy = run.accuracy
     description = {
         "settings": run.settings.as_dict(),
-        "data": _fingerprint(run.dataset),
+        "data": fingerprint(run.dataset),
         "begun_under": 1 if run.all_rows_count else VERSION,
         "position": run.learners.position,
         "length": run.length,
@@ -58,7 +58,7 @@ def resume(checkpoint: bytes, dataset: Dataset) -> Run:
             drawings = Dataset(arrays["drawings"], arrays["drawing_labels"].astype("intp"), classes)
         start = modelfile.from_bytes(arrays["start"].tobytes()) if "start" in arrays else None
         dataset = in_classes_of(start, dataset) if start else dataset
-        if description["data"] != _fingerprint(dataset):
+        if description["data"] != fingerprint(dataset):
             raise InklingError("This run was started on other data. Load that data to resume it.")
         settings = {"replicas": 1, **description["settings"]}
         if start:  # its architecture may be none that settings can describe
@@ -94,7 +94,7 @@ def _keep_to_version_1(run: Run, description: dict[str, Any], arrays: dict[str, 
         add_samples_seen(arrays, description["samples"])
 
 
-def _fingerprint(dataset: Dataset) -> dict[str, object]:
+def fingerprint(dataset: Dataset) -> dict[str, object]:
     labels = b"" if dataset.labels is None else dataset.labels.astype("uint8").tobytes()
     return {
         "pixels": zlib.crc32(dataset.row_hashes().tobytes()),

@@ -29,6 +29,7 @@ class Learners:
             self.memories.append([np.array(list(blank.values()))] * pace.replicas)
         self.position = 0  # the samples that each network has trained on
         self.notes: list[str] = []  # on edited layers that run without their kernels
+        self.blow_up: list[float] = []  # the loss of each step in the round that diverged
 
     def train_a_round(self, streams: Sequence[Samples], length: int) -> Steps[float]:
         """Gives the sum of the samples' losses, or infinity if a replica has diverged."""
@@ -59,6 +60,8 @@ class Learners:
                 _average([outcome.values for outcome in own], network.values)
                 self.memories[number][: len(own)] = [outcome.memory for outcome in own]
             self.position = stop
+        else:
+            self.blow_up = max(outcomes, key=lambda outcome: outcome.loss_sum).losses
         return loss_sum
 
 

@@ -44,10 +44,11 @@ def pace_for(networks: Sequence[Sequence[Stage]], settings: Settings, samples: i
             f"{replicas} replicas of these networks have {replicas * parameters:,} parameters, and "
             f"the limit is {MOST_IN_TRAINING:,}. Use fewer replicas, or smaller layers."
         )
-    spacing = math.ceil(samples / _within(round(samples * sample_seconds), POINTS))
+    points = _within(round(samples * sample_seconds), POINTS)
+    spacing = max(1, math.ceil(samples / points) // settings.batch)
     if replicas == 1:
-        steps = max(1, min(round(SECONDS_PER_LONE_ROUND / step_seconds), spacing // settings.batch))
-    return Pace(replicas, steps, spacing)
+        steps = _within(round(SECONDS_PER_LONE_ROUND / step_seconds), (1, spacing))
+    return Pace(replicas, steps, spacing * settings.batch)
 
 
 def _within(number: int, bounds: tuple[int, int]) -> int:

@@ -36,6 +36,7 @@ class Round(NamedTuple):
 class Outcome(NamedTuple):
     values: Floats
     memory: Floats
+    losses: list[float]  # of each step; the last is past DIVERGED_LOSS, or NaN, if it diverged
     loss_sum: float  # over the samples; infinite if training has diverged
     notes: list[str]
 
@@ -43,6 +44,8 @@ class Outcome(NamedTuple):
 class _Tools:
     def __init__(self, network: Network, settings: Settings) -> None:
         stand_in, stages = network.accelerator.stand_in, network.stages
+        for stage in stages:
+            stage.layer.needs_dx = not stage.first_to_learn
         self.optimizer: Optimizer = stand_in(optimizer_for(settings, len(network.parameters)))
         self.loss = stand_in(loss_for(settings))
         self.scale, self.warp = stand_in(Scale()), stand_in(Warp())
@@ -66,6 +69,7 @@ def train_round(task: Round) -> Steps[Outcome]:
             warps = draw_warps(len(images), images.shape[1], *strengths, rng)
 
         targets, schedule, loss_sum = tools.targets[task.labels], SCHEDULES[settings.schedule], 0.0
+        losses = []
         for number, start in enumerate(
             range(0, len(images), settings.batch), task.steps_before + 1
         ):
@@ -79,13 +83,14 @@ def train_round(task: Round) -> Steps[Outcome]:
                 loss = train_step(
                     network, tools.loss, tools.optimizer, x, targets[start:stop], rate, number
                 )
+            losses.append(loss)
             if not loss < DIVERGED_LOSS:
                 loss_sum = math.inf
                 break
             loss_sum += loss * (stop - start)
             yield 0
         memory = np.array(list(tools.optimizer.memory.values()))
-        return Outcome(network.values.copy(), memory, loss_sum, network.accelerator.notes)
+        return Outcome(network.values.copy(), memory, losses, loss_sum, network.accelerator.notes)
 
 
 def optimizer_for(settings: Settings, parameters: int) -> Optimizer:

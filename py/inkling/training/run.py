@@ -31,6 +31,7 @@ from inkling.training.split import Split, split
 
 CURVE_SHARE = 0.04  # rows scored for the live curves, per sample trained
 FEWEST_CURVE_ROWS = 192
+CURVE_ROWS_PER_VALIDATION = 5000  # whoever keeps more rows back gets smoother curves for it
 CHECKED_ROWS = 512  # of the training rows, at the end
 
 
@@ -58,7 +59,7 @@ class Run:
         self.split: Split = split(dataset, settings, start.trained_on(dataset) if start else None)
         samples = length or settings.samples(len(self.split.training))
         pace = pace_for([network.stages for network in networks], settings, samples)
-        self.settings = replace(settings, replicas=pace.replicas)
+        self.settings_given, self.settings = settings, replace(settings, replicas=pace.replicas)
         self.learners = Learners(networks, self.settings, pace)
 
         self.history: list[Point] = []
@@ -84,17 +85,21 @@ class Run:
         length = yield from self._pausing(self._prepare())
         learners, validation = self.learners, self.split.validation
         spacing = learners.pace.point_spacing
-        curve_rows = validation[: max(round(CURVE_SHARE * spacing), FEWEST_CURVE_ROWS)]
+        asked = CURVE_ROWS_PER_VALIDATION * self.settings.validation
+        count = round(max(CURVE_SHARE * spacing, FEWEST_CURVE_ROWS, asked))
+        known = self.split.training[: max(count // 2, FEWEST_CURVE_ROWS)]
         while learners.position < length:
-            if self.samples - self._last_point >= spacing * self.settings.networks:
-                self._add_point((yield from self._pausing(self._logits(curve_rows))))
+            if self.samples - self.last_point >= spacing * self.settings.networks:
+                logits = yield from self._pausing(self._logits(validation[:count]))
+                yield from self._pausing(self._add_point(logits, known))
             loss_sum = yield from self._pausing(learners.train_a_round(self._streams, length))
             if not math.isfinite(loss_sum):
+                self._add_blow_up()
                 raise self._diverged()
             self.loss_sum += loss_sum
             yield learners.position / length
         logits = yield from self._pausing(self._logits(validation, self._clear_lead))
-        self._add_point(logits)
+        yield from self._pausing(self._add_point(logits, known))
         yield from self._pausing(self._refuse_collapse())
         return (yield from self._pausing(self._finished(logits)))
 
@@ -141,8 +146,8 @@ class Run:
 
     def _diverged(self) -> InklingError:
         return InklingError(
-            f"Training diverged after {self.samples:,} samples: the weights grew without bound. "
-            f"Lower the learning rate, which is {self.settings.rate:g}."
+            f"Training diverged after {max(self.samples, self.last_point):,} samples: the weights "
+            f"grew without bound. Lower the learning rate, which is {self.settings.rate:g}."
         )
 
     def _refuse_collapse(self) -> Steps[None]:
@@ -162,7 +167,7 @@ class Run:
         return stretch(job, share, share)
 
     @property
-    def _last_point(self) -> int:
+    def last_point(self) -> int:
         return self.history[-1].samples if self.history else 0
 
     @property
@@ -181,11 +186,13 @@ class Run:
             raise self._diverged()
         return logits
 
-    def _add_point(self, logits: Floats) -> None:
-        """From the logits of the first validation rows."""
-        if self.samples == self._last_point:
+    def _add_point(self, logits: Floats, known: Indices) -> Steps[None]:
+        """From the logits of the first validation rows, and from some training rows."""
+        if self.samples == self.last_point:
             return
-        point = Point(self.samples, self.loss_sum / (self.samples - self._last_point))
+        right = (yield from self._logits(known)).argmax(axis=1) == self._labels[known]
+        loss = self.loss_sum / (self.samples - self.last_point)
+        point = Point(self.samples, loss, training_accuracy=float(right.mean()))
         self.accuracy, self.loss_sum = self._accuracy(logits), 0.0
         if self.accuracy is not None:
             labels = self._labels[self.split.validation[: len(logits)]]
@@ -193,6 +200,14 @@ class Run:
             loss, _ = loss_for(self.settings)(logits, targets)
             point = point._replace(validation_loss=loss, accuracy=float(self.accuracy))
         self.history.append(point)
+
+    def _add_blow_up(self) -> None:
+        """A run's last steps get a point each, so that its curve shows the loss running away."""
+        start, settings = self.samples, self.settings
+        per_step = settings.batch * self.learners.pace.replicas * settings.networks
+        for step, loss in enumerate(self.learners.blow_up, 1):
+            if math.isfinite(loss):
+                self.history.append(Point(start + step * per_step, loss))
 
     def _accuracy(self, logits: Floats) -> Accuracy | None:
         if not len(logits):

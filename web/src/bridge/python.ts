@@ -1,60 +1,45 @@
-// The page's end of the bridge: it starts the worker, sends requests and notices a crash.
-import { proxy, type Remote } from "comlink";
-import type { Requests, WorkerApi } from "./protocol";
+// The page's end of the bridge: it starts the first worker and sends each request where it belongs.
+import { proxy } from "comlink";
+import { Connection, Interrupted, type JobOptions, type Reply } from "./connection";
+import type { Requests } from "./protocol";
 import { helpersFor, launch, thisDevice } from "./workers";
 
-/** The request was cancelled, or went down with its worker. Nothing is left to report. */
-export class Interrupted extends Error {}
+export { Interrupted, Refusal, type JobOptions } from "./connection";
 
-/** Python refused or failed, in words for the user. `kind` names its exception. */
-export class Refusal extends Error {
-  readonly kind: string;
-  constructor(message: string, kind: string) {
-    super(message);
-    this.kind = kind;
-  }
-}
+const ASKS_THE_MODEL = /^(drawing|inside|stepping|scoring)\.|^models\.onnx$/;
 
-export interface JobOptions {
-  onProgress?: (share: number) => void;
-  signal?: AbortSignal;
-}
-
-interface Connection {
-  remote: Remote<WorkerApi>;
-  crash: (cause: string) => void;
-}
-
-type Reply<Name extends keyof Requests> = Promise<ReturnType<Requests[Name]>>;
-
-const pending = new Map<number, JobOptions & { reject: (error: Error) => void }>();
-let connection: Connection | undefined;
-let lastId = 0;
+let first: Connection | undefined;
+let endFirst: (() => void) | undefined;
+let answerer: (() => Promise<Connection>) | undefined;
 
 /** Start Python in a new worker. `onCrash` is called at most once, and only after a good start. */
 export async function startPython(
   onProgress: (share: number) => void,
   onCrash: (cause: string) => void,
 ): Promise<void> {
-  connection?.crash("");
-  const onJobProgress = (id: number, share: number) => pending.get(id)?.onProgress?.(share);
-  const { hiring, dismissAll } = helpersFor((name) => void remote.lose(name));
-  const { remote, started, end } = launch(
-    (worker, lifeline) =>
-      worker.start(lifeline, thisDevice(), hiring, proxy(onProgress), proxy(onJobProgress)),
-    () => crash("stopped unexpectedly"),
+  endFirst?.();
+  const onJobProgress = (id: number, share: number) => first?.progressed(id, share);
+  const { hiring, dismissAll } = helpersFor((name) => void worker.remote.lose(name));
+  const worker = launch(
+    (remote, lifeline) =>
+      remote.start(lifeline, thisDevice(), hiring, proxy(onProgress), proxy(onJobProgress)),
+    () => connection.crash("stopped unexpectedly"),
   );
-  const crash = (cause: string) => {
-    if (connection?.remote !== remote) return;
-    connection = undefined;
-    end();
+  const connection = new Connection(worker, (cause) => {
     dismissAll();
-    for (const request of pending.values()) request.reject(new Interrupted());
-    pending.clear();
-    if (cause) onCrash(cause);
+    onCrash(cause);
+  });
+  await worker.started;
+  first = connection;
+  endFirst = () => {
+    connection.end();
+    dismissAll();
   };
-  await started;
-  connection = { remote, crash };
+}
+
+/** While the model lives in a script's worker, the requests that ask it go there. */
+export function answerFrom(reach: typeof answerer): void {
+  answerer = reach;
 }
 
 export function ask<Name extends keyof Requests>(
@@ -70,30 +55,8 @@ export function job<Name extends keyof Requests>(
   name: Name,
   ...args: Parameters<Requests[Name]>
 ): Reply<Name> {
-  if (!connection || options.signal?.aborted) return Promise.reject(new Interrupted());
-  const { remote, crash } = connection;
-  const id = ++lastId;
-  const cancel = () => void remote.cancel(id);
-  options.signal?.addEventListener("abort", cancel);
-
-  return new Promise((resolve, reject) => {
-    pending.set(id, { ...options, reject });
-    remote.request(id, name, args).then(
-      (outcome) => {
-        if (outcome.state === "refused" && outcome.kind === "MemoryError") {
-          crash("ran out of memory");
-          return;
-        }
-        pending.delete(id);
-        options.signal?.removeEventListener("abort", cancel);
-        if (outcome.state === "cancelled" || options.signal?.aborted) reject(new Interrupted());
-        else if (outcome.state === "refused") reject(new Refusal(outcome.message, outcome.kind));
-        else resolve(outcome.result as ReturnType<Requests[Name]>);
-      },
-      (error: unknown) => {
-        console.error(error);
-        crash("crashed");
-      },
-    );
-  });
+  if (answerer && ASKS_THE_MODEL.test(name)) {
+    return answerer().then((script) => script.job(options, name, ...args));
+  }
+  return first?.job(options, name, ...args) ?? Promise.reject(new Interrupted());
 }

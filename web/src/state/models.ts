@@ -1,12 +1,13 @@
 // Which model answers. Every change of it takes its turn in one queue.
 import { computed, effect, signal, untracked } from "@preact/signals";
 import type { ModelFile } from "../bridge/protocol";
-import { ask, Interrupted } from "../bridge/python";
+import { answerFrom, ask, Interrupted } from "../bridge/python";
+import type { Connection } from "../bridge/connection";
 import { Queue } from "../queue";
 import { edit, put, type Change } from "../storage/changes";
 import { askOnceForPersistence } from "../storage/persistence";
 import { newId, type ModelRecord } from "../storage/records";
-import { find, readFile, stored, write } from "../storage/store";
+import { find, readFile, stored, storedOrTrashed, write } from "../storage/store";
 import { fetchStarterModel } from "./bundled";
 import { change } from "./change";
 import { download, fileStem } from "./download";
@@ -18,12 +19,22 @@ export const LONGEST_NAME = 80;
 
 export type NewModel = ModelRecord & ModelFile;
 
+/** A model that only a script's worker can run: a function, or a network with its own layers. */
+export interface Guest {
+  model: ModelRecord;
+  /** A function has none. */
+  file?: Blob;
+  reach: () => Promise<Connection>;
+}
+
 /** A task may stage one model in Python, and activate it. */
 export const modelChanges = new Queue();
 
 /** This tab's choice, as a lineage. It outlasts the model's deletion, which may yet be undone. */
 const chosen = signal<string>();
 const loaded = signal<NewModel>();
+/** It answers in place of the chosen model, until another is chosen or trained. */
+export const guest = signal<Guest>();
 /** The run that answers with its weights so far, in place of the active model. */
 export const liveRun = signal<string>();
 /** Counts the moments at which pictures of a run's weights are worth drawing again. */
@@ -32,13 +43,13 @@ export const liveMoment = signal(0);
 /** The stored model that the choice stands for. Without one, the starter answers. */
 const due = computed(() => stored.models.value.findLast((one) => lineageOf(one) === chosen.value));
 
-export const activeModel = computed<ModelRecord | undefined>(
-  () => find("models", loaded.value?.id) ?? loaded.value,
-);
+const inUse = computed(() => guest.value?.model ?? loaded.value);
+
+export const activeModel = computed(() => find("models", inUse.value?.id) ?? inUse.value);
 
 /** The id of the run or the model that answers. A model never changes, so that says it all. */
 export const answering = computed(() =>
-  ready.value ? (liveRun.value ? "run" : loaded.value?.id) : undefined,
+  ready.value ? (liveRun.value ? "run" : inUse.value?.id) : undefined,
 );
 
 /** The active model's id, unless a run or another model is about to replace it. */
@@ -60,8 +71,17 @@ export async function changeModel(task: () => Promise<void>): Promise<void> {
 /** In the queue: store the model that Python has staged, and let it answer. */
 export async function adopt(model: NewModel, ...alongside: Change[]): Promise<void> {
   await write(putModel(model), choice(model), ...alongside);
-  activate(model, lineageOf(model));
+  change(() => {
+    welcome(undefined);
+    activate(model, lineageOf(model));
+  });
   askOnceForPersistence();
+}
+
+/** Without a guest, the chosen model answers again. */
+export function welcome(next: Guest | undefined): void {
+  answerFrom(next?.reach);
+  guest.value = next;
 }
 
 export function putModel(model: NewModel): Change {
@@ -95,9 +115,11 @@ export function combineModels(records: ModelRecord[]): Promise<void> {
 /** Without a record, that is the starter. */
 export function chooseModel(record?: ModelRecord): Promise<void> {
   return changeModel(async () => {
+    if (record && record.id === guest.peek()?.model.id) return;
     const model = await stage(record);
     await write(choice(model));
     change(() => {
+      welcome(undefined);
       activate(model, lineageOf(model));
       liveRun.value = undefined;
     });
@@ -109,8 +131,9 @@ export function renameModel(id: string, name: string): Promise<void> {
 }
 
 export function downloadModel(): void {
-  const [model, file] = [activeModel.peek(), loaded.peek()?.file];
+  const [model, file] = [activeModel.peek(), (guest.peek() ?? loaded.peek())?.file];
   if (model && file) download(file, `${fileStem(model.name)}.npz`);
+  else if (model) report(`${model.name} is a function, so it has no file. Download its script.`);
 }
 
 export async function downloadOnnx(): Promise<void> {
@@ -130,6 +153,12 @@ export function watchModels(): void {
   const follow = async () => {
     if (outdated.peek()) await loadWhatIsDue();
   };
+  effect(() => {
+    const id = guest.value?.model.id;
+    if (storedOrTrashed.models.value.some((one) => one.id === id) && !find("models", id)) {
+      welcome(undefined);
+    }
+  });
   const dueId = computed(() => due.value?.id);
   effect(() => {
     void dueId.value;
@@ -159,6 +188,7 @@ async function stage(record: ModelRecord | undefined): Promise<NewModel> {
       facts: await ask("models.load", file),
     };
   }
+  if (record.facts.own_layers?.length) throw new Error(howToLoad(record));
   try {
     const file = await readFile("models", record.id);
     return { ...record, file, facts: await ask("models.load", file) };
@@ -166,6 +196,19 @@ async function stage(record: ModelRecord | undefined): Promise<NewModel> {
     if (error instanceof Interrupted) throw error;
     throw new Error(`“${record.name}” could not be opened. ${messageOf(error)}`, { cause: error });
   }
+}
+
+/** Where a script finds a stored model that has its own layers. */
+export function pathOf({ name }: ModelRecord): string {
+  return `models/${fileStem(name)}.npz`;
+}
+
+function howToLoad(model: ModelRecord): string {
+  const classes = model.facts.own_layers?.join(", ") ?? "";
+  return (
+    `“${model.name}” needs the code of ${classes}, and a model holds no code. In the Code tab, ` +
+    `run this below that code: inkling.use(inkling.load("${pathOf(model)}", layers=[${classes}]))`
+  );
 }
 
 /** Python is told in the very task that shows it, so the two always agree. */

@@ -1,4 +1,4 @@
-import { computed, signal } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 
 export type Runtime =
   { state: "starting"; share: number } | { state: "ready" } | { state: "failed"; message: string };
@@ -8,16 +8,20 @@ export const runtime = signal<Runtime>({ state: "starting", share: 0 });
 /** Python can take work, and what was stored is back. */
 export const ready = computed(() => runtime.value.state === "ready");
 
+/** Resolves once a condition on signals holds. */
+export function until(holds: () => boolean): Promise<void> {
+  return new Promise((resolve) => {
+    effect(function () {
+      if (!holds()) return;
+      this.dispose();
+      resolve();
+    });
+  });
+}
+
 /** Lets a file that is picked during start-up wait its turn. */
 export async function whenReady(): Promise<void> {
-  for (let now = runtime.peek(); now.state !== "ready"; now = runtime.peek()) {
-    if (now.state === "failed") throw new Error(now.message);
-    await new Promise<void>((resolve) => {
-      const unsubscribe = runtime.subscribe((next) => {
-        if (next === now) return;
-        unsubscribe();
-        resolve();
-      });
-    });
-  }
+  await until(() => runtime.value.state !== "starting");
+  const now = runtime.peek();
+  if (now.state === "failed") throw new Error(now.message);
 }

@@ -11,7 +11,7 @@ import { stored, write } from "../storage/store";
 import { fetchSampleDigits } from "./bundled";
 import { change } from "./change";
 import { download } from "./download";
-import { activeModel, adopt, changeModel } from "./models";
+import { activeModel, adopt, changeModel, guest } from "./models";
 import { report } from "./notices";
 import { ready } from "./runtime";
 
@@ -53,6 +53,11 @@ export function teach({ image }: Glyph, label: string): Promise<void> {
 /** Make a new model, by training the active one a little further with the drawings. */
 export async function learnDrawings(): Promise<void> {
   if (learning.peek() !== undefined) return;
+  if (guest.peek()) {
+    throw new Error(
+      "Only its own script can train this model. Your drawings are kept, and it remembers them.",
+    );
+  }
   const onProgress = (share: number) => change(() => (learning.value = share));
   onProgress(0);
   try {

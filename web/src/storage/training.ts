@@ -6,7 +6,7 @@ export interface ModelRecord {
   id: string;
   name: string;
   created: number;
-  origin: "starter" | "trained" | "imported";
+  origin: "starter" | "trained" | "imported" | "script";
   /** The run that made it. In version 1 a run's model had the run's id instead. */
   run?: string;
   facts: ModelFacts;
@@ -16,6 +16,10 @@ export interface ModelRecord {
 export interface RunRecord {
   id: string;
   number: number;
+  /** Of the variant or the script that it is. */
+  name?: string;
+  /** Which experiment it belongs to, and which press of its button. */
+  experiment?: { key: string; batch: string; datasetId: string };
   created: number;
   /** "running" until its model is stored, so also after its tab was closed mid-run. */
   state: "running" | "stopped" | "done" | "failed";

@@ -34,7 +34,7 @@ export class Crew {
   readonly processors: number;
   readonly gigabytes: number;
   readonly #pyodide: PyodideAPI;
-  readonly #hiring: Hiring;
+  readonly #hiring?: Hiring;
   /** By name. One that is still starting has no port yet. */
   readonly #helpers = new Map<number, MessagePort | undefined>();
   readonly #tasks = new Map<number, { helper: number; result?: Letter }>();
@@ -43,7 +43,8 @@ export class Crew {
   #lastNumber = 0;
   #losses = 0;
 
-  constructor(pyodide: PyodideAPI, device: Device, hiring: Hiring) {
+  /** Without `hiring`, this worker does all its tasks itself. */
+  constructor(pyodide: PyodideAPI, device: Device, hiring?: Hiring) {
     this.processors = device.processors;
     this.gigabytes = device.gigabytes;
     this.#pyodide = pyodide;
@@ -51,7 +52,9 @@ export class Crew {
   }
 
   ready(wanted: number): number[] {
-    while (this.#helpers.size < wanted && this.#losses < MOST_LOSSES) void this.#hire();
+    while (this.#hiring && this.#helpers.size < wanted && this.#losses < MOST_LOSSES) {
+      void this.#hire(this.#hiring);
+    }
     return [...this.#helpers].filter(([, port]) => port).map(([name]) => name);
   }
 
@@ -77,7 +80,7 @@ export class Crew {
   replace(helper: number): void {
     if (!this.#helpers.delete(helper)) return;
     this.#losses++;
-    void this.#hiring.dismiss(helper);
+    void this.#hiring?.dismiss(helper);
     for (const [ticket, task] of this.#tasks) {
       if (task.helper === helper) task.result ??= failure(ticket);
     }
@@ -101,11 +104,11 @@ export class Crew {
     for (const awake of this.#sleepers) awake();
   }
 
-  async #hire(): Promise<void> {
+  async #hire(hiring: Hiring): Promise<void> {
     const name = ++this.#lastNumber;
     this.#helpers.set(name, undefined);
     try {
-      const port = await this.#hiring.hire(name);
+      const port = await hiring.hire(name);
       port.onmessage = ({ data }: MessageEvent<Letter>) => {
         const task = this.#tasks.get(data.ticket);
         if (task) task.result = data;

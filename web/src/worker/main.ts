@@ -5,9 +5,11 @@ import type { PyodideAPI } from "pyodide";
 import type { PyProxy } from "pyodide/ffi";
 import type { Outcome, WorkerApi } from "../bridge/protocol";
 import { holdForLife } from "../locks";
+import { confine } from "./confine";
 import { Crew, serve } from "./crew";
 import { browser, buffersIn, withUploads, type Upload } from "./files";
-import { loadOnnx, loadRuntime } from "./runtime";
+import { Printer } from "./printer";
+import { loadExtras, loadOnnx, loadRuntime } from "./runtime";
 
 const REPORT_EVERY_MS = 300;
 
@@ -23,7 +25,8 @@ type Status = Outcome | { state: "working"; share: number; waiting: boolean };
 let pyodide: PyodideAPI;
 let bridge: Bridge;
 let crew: Crew;
-let reportProgress: (id: number, share: number) => void;
+let reportProgress: ((id: number, share: number) => void) | undefined;
+let afterWork: (() => void) | undefined;
 
 /** Let waiting messages in. `setTimeout` would idle for 4 ms, and longer in a hidden tab. */
 const breathe = (() => {
@@ -45,16 +48,35 @@ function unwrap(reply: PyProxy): Status {
   }
 }
 
+function connect(helpers: Crew, tell?: (report: PyProxy) => void): void {
+  const module = pyodide.pyimport("inkling.page.bridge") as {
+    Bridge: (to: typeof browser, crew: Crew, tell?: (report: PyProxy) => void) => Bridge;
+  };
+  crew = helpers;
+  bridge = module.Bridge(browser, crew, tell);
+}
+
 const api: WorkerApi = {
   async start(lifeline, device, hiring, onProgress, onJobProgress) {
     await holdForLife(lifeline);
     reportProgress = onJobProgress;
     pyodide = await loadRuntime(onProgress);
-    const module = pyodide.pyimport("inkling.page.bridge") as {
-      Bridge: (to: typeof browser, crew: Crew) => Bridge;
-    };
-    crew = new Crew(pyodide, device, hiring);
-    bridge = module.Bridge(browser, crew);
+    connect(new Crew(pyodide, device, hiring));
+  },
+
+  async host(lifeline, port) {
+    await holdForLife(lifeline);
+    pyodide = await loadRuntime(() => {});
+    await loadExtras(pyodide);
+    const printer = new Printer(pyodide, port);
+    afterWork = () => printer.flush();
+    connect(new Crew(pyodide, { processors: 1, gigabytes: 1 }), (report) => {
+      const news = unwrap(report);
+      printer.flush();
+      port.postMessage(news, buffersIn(news));
+    });
+    pyodide.pyimport("inkling.page.scripts");
+    confine();
   },
 
   async request(id, name, args) {
@@ -74,12 +96,13 @@ const api: WorkerApi = {
     while (status.state === "working") {
       if (performance.now() - reported > REPORT_EVERY_MS) {
         reported = performance.now();
-        reportProgress(id, status.share);
+        reportProgress?.(id, status.share);
       }
       for (const upload of uploads) upload.readAhead();
       await (status.waiting ? crew.news() : breathe());
       status = unwrap(bridge.advance(id));
     }
+    afterWork?.();
     return transfer(status, buffersIn(status));
   },
 

@@ -1,4 +1,5 @@
 // Starts Python: Pyodide, NumPy, inkling and the kernels that this browser can run.
+import extrasUrl from "@runtime/extras.bin?url";
 import inklingUrl from "@runtime/inkling.bin?url";
 import relaxedKernelsUrl from "@runtime/kernels-relaxed.so?url";
 import plainKernelsUrl from "@runtime/kernels-simd.so?url";
@@ -59,6 +60,12 @@ export async function loadOnnx(pyodide: PyodideAPI): Promise<void> {
   if (pyodide.FS.analyzePath(`${LIBRARY}/site-packages/onnx`).exists) return;
   install(pyodide.FS, await loadBundle(onnxUrl));
   pyodide.runPython("import sys; sys.path_importer_cache.clear()");
+}
+
+/** All that a script may import: the rest of NumPy and of the standard library, and ONNX. */
+export async function loadExtras(pyodide: PyodideAPI): Promise<void> {
+  install(pyodide.FS, await loadBundle(extrasUrl));
+  await loadOnnx(pyodide);
 }
 
 async function startPython(bundles: Promise<ParsedTarFileItem[][]>, onBytes: OnBytes) {

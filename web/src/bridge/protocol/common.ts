@@ -32,6 +32,8 @@ export interface ModelFacts {
   layers: string;
   accuracy?: number;
   measured?: Measured;
+  /** The classes that only the script which defines them can run. */
+  own_layers?: string[];
 }
 
 export interface ModelFile {

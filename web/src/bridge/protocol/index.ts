@@ -3,12 +3,14 @@
 import type { DataRequests } from "./data";
 import type { DrawingRequests } from "./drawing";
 import type { InsideRequests } from "./inside";
+import type { ScriptRequests } from "./scripts";
 import type { TrainingRequests } from "./training";
 
 export type * from "./common";
 export type * from "./data";
 export type * from "./drawing";
 export type * from "./inside";
+export type * from "./scripts";
 export type * from "./training";
 export type * from "./workers";
 
@@ -17,4 +19,8 @@ export type * from "./workers";
  * the page sends in the very task that shows it, so the two always agree. One model is staged at a
  * time: only a task in the page's queue of model changes may stage one.
  */
-export type Requests = DataRequests & DrawingRequests & InsideRequests & TrainingRequests;
+export type Requests = DataRequests &
+  DrawingRequests &
+  InsideRequests &
+  ScriptRequests &
+  TrainingRequests;

@@ -70,10 +70,20 @@ export interface RunData {
   file?: Blob;
 }
 
+export interface Experiment {
+  key: string;
+  title: string;
+  question: string;
+  look_for: string;
+  charts: string[];
+  variants: { name: string; overrides: Overrides }[];
+}
+
 export interface TrainingRequests {
   "idle.warm_up": () => undefined;
 
   "planning.form": () => SettingsForm;
+  "planning.experiments": () => Experiment[];
   "planning.preview": (overrides: Overrides) => Plan;
 
   "models.load": (file: Blob) => ModelFacts;
@@ -91,6 +101,6 @@ export interface TrainingRequests {
   "runs.train": (id: string) => Progress;
   "runs.progress": (id: string) => Progress;
   "runs.checkpoint": (id: string) => { progress: Progress; file: Pieces };
-  "runs.model": (id: string) => Trained | undefined;
+  "runs.model": (id: string, stage: boolean) => Trained | undefined;
   "runs.end": (id: string) => undefined;
 }

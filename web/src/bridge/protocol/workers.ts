@@ -33,4 +33,6 @@ export interface WorkerApi {
   lose(name: number): void;
   /** In place of `start`: do the tasks that come through this port. */
   help(lifeline: string, port: MessagePort): Promise<void>;
+  /** In place of `start`: get ready for a script, whose `ScriptNews` goes to this port. */
+  host(lifeline: string, port: MessagePort): Promise<void>;
 }

@@ -1,32 +1,29 @@
 // The run in this tab's Train card, and its buttons.
 import { computed, effect, signal } from "@preact/signals";
 import { edit, remove } from "../../storage/changes";
-import { newId, type RunRecord } from "../../storage/records";
+import type { RunRecord } from "../../storage/records";
 import { find, stored, write } from "../../storage/store";
 import { formerTab, thisTab } from "../../storage/tabs";
 import { change } from "../change";
-import { data, keepLoadedData, pruneDatasets } from "../data";
-import { liveRun } from "../models";
+import { data, keepLoadedData } from "../data";
+import { liveRun, welcome } from "../models";
 import { dismissError, report } from "../notices";
 import { readFragment } from "../settings";
 import { whereIsData } from "./data";
 import { tabIsClosed, trainsElsewhere } from "./elsewhere";
 import { atRest, isUnderWay, next, shownState, type Run } from "./machine";
-import { nextNumber } from "./names";
-import { Runner } from "./runner";
+import { allRunsSettled, isTraining, newRun, track } from "./others";
+import { IN_FRONT, Runner } from "./runner";
 
 const latest = signal<Runner>();
 /** The card's run. One that Python refuses from the start doesn't take this place. */
 const cardId = signal<string>();
-/** By run: the work on it that is not over yet. A stopped run is still storing its model. */
-const unfinished = new Map<string, Promise<void>>();
 
 const cardRecord = computed(() => {
   const record = find("runs", cardId.value);
   return record && !trainsElsewhere(record) ? record : undefined;
 });
 
-/** A run under way is its runner's to describe. After that, what is stored is the truth. */
 export const shownRun = computed(() => {
   const run = latest.value?.run.value;
   const refused = run?.phase === "failed" && !run.record.progress?.samples;
@@ -42,7 +39,8 @@ export const stoppedRun = computed(() =>
 );
 
 export function canResume(record: RunRecord): boolean {
-  return !running.value && !trainsElsewhere(record) && whereIsData(record) !== undefined;
+  const busy = running.value || isTraining(record.id) || trainsElsewhere(record);
+  return !busy && whereIsData(record) !== undefined;
 }
 
 export function train(): void {
@@ -53,19 +51,7 @@ export function train(): void {
     return;
   }
   keepLoadedData();
-  const { id: datasetId, name: dataName, orientation } = loaded.record;
-  const record: RunRecord = {
-    id: newId(),
-    number: nextNumber(),
-    created: Date.now(),
-    state: "running",
-    tab: thisTab,
-    overrides: readFragment(),
-    dataName,
-    orientation,
-    seconds: 0,
-    resume: { datasetId, dataSummary: loaded.view.summary, orientation },
-  };
+  const record = newRun(loaded.record, readFragment(), loaded.view.summary);
   launch({ phase: "training", record });
 }
 
@@ -82,7 +68,7 @@ export function stop(): void {
  * this tab's own run goes on answering. `careful` leaves the checkpoints unopened.
  */
 export async function restoreRuns(careful: boolean): Promise<void> {
-  await Promise.all(unfinished.values());
+  await allRunsSettled();
   const own = (run: RunRecord) => run.tab !== undefined && [thisTab, formerTab].includes(run.tab);
   const left = stored.runs.peek().filter((run) => run.tab === thisTab || tabIsClosed(run));
   const offered = left.filter((run) => run.resume && !run.shelved);
@@ -91,24 +77,28 @@ export async function restoreRuns(careful: boolean): Promise<void> {
 
   for (const record of careful ? [] : left) {
     if (record.state !== "running" || !record.resume?.checkpoint || !whereIsData(record)) continue;
-    await new Runner(atRest(record)).recover(own(record));
+    await new Runner(atRest(record), {
+      ...IN_FRONT,
+      takesOver: own(record) && !record.experiment,
+    }).recover();
   }
 }
 
 function launch(run: Run): void {
-  const runner = new Runner(run);
-  const { id } = runner;
-  const begin = () => runner.train(() => moveOntoCard(id));
+  const runner = new Runner(run, IN_FRONT);
   change(() => {
     dismissError();
+    welcome(undefined);
     latest.value = runner;
-    liveRun.value = id;
-    const work = (unfinished.get(id)?.then(begin) ?? begin()).finally(() => {
-      if (unfinished.get(id) === work) unfinished.delete(id);
-      void pruneDatasets();
-    });
-    unfinished.set(id, work);
+    liveRun.value = runner.id;
+    void track(runner, () => runner.train(() => moveOntoCard(runner.id)));
   });
+}
+
+/** For a run that a script trains. Its weights can't answer the pad until it is over. */
+export function showOnCard(runner: Runner): void {
+  latest.value = runner;
+  moveOntoCard(runner.id);
 }
 
 /** The run before it can still be resumed, from the past runs, if it has trained at all. */

@@ -17,7 +17,9 @@ export function trainsElsewhere(run: RunRecord): boolean {
 }
 
 export async function lookForClosedTabs(): Promise<void> {
-  const tabs = stored.runs.peek().flatMap((run) => (run.resume ? tabOf(run) : []));
+  const tabs = stored.runs
+    .peek()
+    .flatMap((run) => (run.resume || run.state === "running" ? tabOf(run) : []));
   if (tabs.length === 0) return;
   const open = await openTabs();
   closedTabs.value = new Set(tabs.filter((tab) => !open.has(tab)));

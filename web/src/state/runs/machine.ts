@@ -30,6 +30,8 @@ export type RunEvent =
   | { type: "refused" }
   /** Python crashed, or another tab has resumed it. */
   | { type: "cut off" }
+  /** Its script was stopped, and it can't go on without the script. */
+  | { type: "abandoned" }
   | { type: "failed" };
 
 /** An event that a phase doesn't list changes nothing: it is a late reply, or a second click. */
@@ -40,6 +42,7 @@ const TRANSITIONS: Record<Phase, Partial<Record<RunEvent["type"], Phase>>> = {
     stop: "halting",
     trained: "finishing",
     refused: "stopped",
+    abandoned: "stopped",
     "cut off": "interrupted",
     failed: "failed",
   },
@@ -49,6 +52,7 @@ const TRANSITIONS: Record<Phase, Partial<Record<RunEvent["type"], Phase>>> = {
     halted: "measuring",
     trained: "finishing",
     refused: "stopped",
+    abandoned: "stopped",
     "cut off": "interrupted",
     failed: "failed",
   },
@@ -76,7 +80,9 @@ export function next(run: Run, event: RunEvent): Run {
   const phase = TRANSITIONS[run.phase][event.type];
   if (!phase) return run;
   const record = { ...updated(run.record, event), state: NAMES[phase].stored };
-  if (phase === "done" || phase === "failed") record.resume = undefined;
+  if (phase === "done" || phase === "failed" || event.type === "abandoned") {
+    record.resume = undefined;
+  }
   return { phase, record };
 }
 

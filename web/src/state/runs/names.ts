@@ -1,10 +1,12 @@
 // What a run is called. Its number is never given again, whatever is deleted.
+import { Queue } from "../../queue";
 import { put } from "../../storage/changes";
 import type { RunRecord } from "../../storage/records";
 import { find, storedOrTrashed, write } from "../../storage/store";
 import { isCustom } from "../link";
 
-export function titleOf({ number, progress, overrides }: RunRecord): string {
+export function titleOf({ number, name, progress, overrides }: RunRecord): string {
+  if (name) return `Run ${number} · ${name}`;
   const preset = progress?.settings.preset ?? overrides.preset ?? "quick";
   return `Run ${number} · ${isCustom(overrides) ? "custom" : preset}`;
 }
@@ -14,12 +16,19 @@ export function nextNumber(): number {
   return Math.max(find("counters", "runs")?.last ?? 0, ...numbers) + 1;
 }
 
-/** The run's own number, or a later one if another tab was quicker. */
-export async function claimNumber(run: string, number: number): Promise<number> {
+/** A claim that is not stored yet shows as if it were, so this tab's runs claim one at a time. */
+const claims = new Queue();
+
+/** The run's own number, or a later one if another run was quicker. */
+export function claimNumber(run: string, number: number): Promise<number> {
+  return claims.run(() => claim(run, number));
+}
+
+async function claim(run: string, number: number): Promise<number> {
   await write(put("counters", { id: "runs", last: number, run }, ({ last }) => last < number));
   const counter = find("counters", "runs");
   if (!counter || counter.run === run) return counter?.last ?? number;
-  return claimNumber(run, counter.last + 1);
+  return claim(run, counter.last + 1);
 }
 
 /** Version 1 had no counter, and its models may have outlived their runs. */

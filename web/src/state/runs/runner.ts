@@ -1,8 +1,8 @@
 // Takes one run through its state machine: it asks Python, stores, and reports each outcome as an
 // event. It knows nothing of the page's other runs.
 import { effect, signal, type Signal } from "@preact/signals";
-import type { Pieces, Progress } from "../../bridge/protocol";
-import { ask, Interrupted, job } from "../../bridge/python";
+import type { Pieces, Progress, Trained } from "../../bridge/protocol";
+import { ask, Interrupted, job, Refusal } from "../../bridge/python";
 import { edit, put, remove, type Change } from "../../storage/changes";
 import type { RunRecord } from "../../storage/records";
 import { find, readFile, storedOrTrashed, write } from "../../storage/store";
@@ -18,15 +18,28 @@ const EVERY_MS = { checkpoint: 3000, pictures: 1500 };
 const PROGRESS = ["number", "state", "seconds", "progress"] as const;
 const WITH_CHECKPOINT = [...PROGRESS, "resume"] as const;
 
+export interface Role {
+  /** Its model is to answer the pad. */
+  takesOver: boolean;
+  onFailure: (error: unknown) => void;
+}
+
+export const IN_FRONT: Role = { takesOver: true, onFailure: (error) => report(error, "run") };
+
+/** How a run that a script trains came to its end. */
+export type Ending = Trained | "stopped" | "failed";
+
 export class Runner {
   readonly run: Signal<Run>;
   readonly id: string;
+  readonly #role: Role;
   readonly #stopper = new AbortController();
   /** The clock decides when to look and to save, nothing more. */
   readonly #last = { checkpoint: performance.now(), pictures: performance.now() };
   readonly #started: number;
 
-  constructor(run: Run) {
+  constructor(run: Run, role: Role) {
+    this.#role = role;
     this.run = signal(run);
     this.id = run.record.id;
     this.#started = performance.now() - 1000 * run.record.seconds;
@@ -55,10 +68,7 @@ export class Runner {
       ]);
       this.#progressed(progress);
       onBegun();
-      if (!numbered) {
-        this.#send({ type: "numbered", number: await claimNumber(this.id, this.#record.number) });
-        void write(this.#storing(this.#record, PROGRESS));
-      }
+      if (!numbered) await this.#claimNumber();
 
       const [outcome] = await training;
       if (outcome.status === "fulfilled") {
@@ -67,17 +77,55 @@ export class Runner {
       } else if (this.run.peek().phase === "halting" && outcome.reason instanceof Interrupted) {
         await this.#checkpoint();
         this.#send({ type: "halted" });
-      } else throw outcome.reason;
-      await modelChanges.run(() => this.#saveModel(true));
+      } else {
+        // The curve up to the failure shows what went wrong.
+        if (outcome.reason instanceof Refusal)
+          this.#progressed(await ask("runs.progress", this.id));
+        throw outcome.reason;
+      }
+      await this.#saveModel();
     });
   }
 
+  /** For a run that a script trains, and reports to `hear`. Only ending the script stops it. */
+  follow(ending: Promise<Ending>, endScript: () => void): Promise<void> {
+    void write(put("runs", this.#record));
+    this.#stopper.signal.addEventListener("abort", endScript);
+    return this.#guarded(async () => {
+      await this.#claimNumber();
+      const end = await ending;
+      this.#stopper.signal.removeEventListener("abort", endScript);
+      if (end === "failed") throw new Error("The script's output says why its run failed.");
+      if (end !== "stopped") {
+        this.#progressed(end.progress);
+        this.#send({ type: "trained" });
+        await this.#saveModel(end);
+      } else if (this.#record.resume?.checkpoint) {
+        this.#send({ type: "stop" });
+        this.#send({ type: "halted" });
+        await this.#begin();
+        await this.#saveModel();
+      } else {
+        this.#send({ type: "abandoned" });
+        await write(this.#storing(this.#record, WITH_CHECKPOINT));
+      }
+    });
+  }
+
+  async hear(progress: Progress, checkpoint?: Pieces): Promise<void> {
+    this.#progressed(progress, checkpoint);
+    // The run may have ended meanwhile.
+    if (checkpoint && this.#record.resume?.checkpoint === checkpoint) {
+      await write(this.#storing(this.#record, WITH_CHECKPOINT));
+    }
+  }
+
   /** Store the weights in an interrupted run's checkpoint as a model. */
-  recover(takesOver: boolean): Promise<void> {
+  recover(): Promise<void> {
     this.#send({ type: "recover" });
     return this.#guarded(async () => {
       await this.#begin();
-      await modelChanges.run(() => this.#saveModel(takesOver));
+      await this.#saveModel();
     });
   }
 
@@ -87,6 +135,11 @@ export class Runner {
 
   #send(event: RunEvent): void {
     change(() => (this.run.value = next(this.run.peek(), event)));
+  }
+
+  async #claimNumber(): Promise<void> {
+    this.#send({ type: "numbered", number: await claimNumber(this.id, this.#record.number) });
+    void write(this.#storing(this.#record, PROGRESS));
   }
 
   async #guarded(work: () => Promise<void>): Promise<void> {
@@ -110,7 +163,7 @@ export class Runner {
     if (!isUnderWay(this.run.peek())) return;
     if (error instanceof Interrupted) return this.#send({ type: "cut off" });
     change(() => {
-      report(error, "run");
+      this.#role.onFailure(error);
       this.#send({ type: "failed" });
       // A failed run stays among the past runs if it has a curve to show.
       const record = this.#record;
@@ -142,7 +195,7 @@ export class Runner {
     if (this.run.peek().phase !== "training") return;
     if (this.#due("checkpoint")) this.#checkpoint().catch(report);
     else ask("runs.progress", this.id).then((progress) => this.#progressed(progress), report);
-    if (this.#due("pictures")) liveMoment.value++;
+    if (this.#role.takesOver && this.#due("pictures")) liveMoment.value++;
   }
 
   #due(what: keyof typeof EVERY_MS): boolean {
@@ -158,15 +211,22 @@ export class Runner {
 
   async #checkpoint(): Promise<void> {
     const { progress, file } = await ask("runs.checkpoint", this.id);
-    this.#progressed(progress, file);
-    if (this.#record.resume?.checkpoint !== file) return; // the run has ended meanwhile
-    await write(this.#storing(this.#record, WITH_CHECKPOINT));
+    await this.hear(progress, file);
+  }
+
+  /** The model that a script has sent, or else the one that Python has for this run. */
+  async #saveModel(sent?: Trained): Promise<void> {
+    const takesOver = this.#role.takesOver && !sent?.facts.own_layers?.length;
+    const save = async () => {
+      if (!isUnderWay(this.run.peek())) return;
+      if (sent && takesOver) await ask("models.load", sent.file);
+      await this.#store(sent ?? (await job({}, "runs.model", this.id, takesOver)), takesOver);
+    };
+    await (takesOver ? modelChanges.run(save) : save());
   }
 
   /** The model takes the place, and the name, of the one from the run's last Stop. */
-  async #saveModel(takesOver: boolean): Promise<void> {
-    if (!isUnderWay(this.run.peek())) return;
-    const made = await job({}, "runs.model", this.id);
+  async #store(made: Trained | undefined, takesOver: boolean): Promise<void> {
     const saved = { type: "saved", progress: made?.progress } as const;
     const { phase, record } = next(this.run.peek(), saved);
     // A stopped run's checkpoint is stored already.

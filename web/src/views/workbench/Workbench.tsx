@@ -1,5 +1,7 @@
 import { FlaskConical, Grid3x3, Library as Books, Network, SquareCode } from "lucide-preact";
 import { shownTab, showTab, TABS, type Tab } from "../../state/tabs";
+import { Code } from "../code/Code";
+import { Experiments } from "../experiments/Experiments";
 import { Inside } from "./inside/Inside";
 import { Library } from "./library/Library";
 import { Mistakes } from "./mistakes/Mistakes";
@@ -41,11 +43,11 @@ export function Workbench() {
 
 /** What is out of sight is not rendered, and so costs a run nothing. */
 function Contents({ tab, shown }: { tab: Tab; shown: boolean }) {
+  if (tab === "code") return <Code shown={shown} />;
   if (!shown) return null;
   if (tab === "inside") return <Inside />;
   if (tab === "mistakes") return <Mistakes />;
-  if (tab === "library") return <Library />;
-  return null;
+  return tab === "library" ? <Library /> : <Experiments />;
 }
 
 function TabButton({ tab }: { tab: Tab }) {
