@@ -119,7 +119,7 @@ PRESETS = {
         values={
             "layers": "conv24x3-norm-conv24x3-pool-norm-"
             "conv48x3-norm-conv48x3-norm-conv64x3-pool-norm-drop20-dense128",
-            "networks": 4,
+            "networks": 3,
             "batch": 32,
             "rate": 0.01,
             "smoothing": 0.03,

@@ -31,7 +31,7 @@ def cores(bench):
     exchange = (two - one / 2) / (replicas // 2)
     figure("Handing one replica over, as a share of one core's time", exchange / one, "{:.1%}")
     for count in (4, 8):
-        for name, tasks in (("best", replicas), ("8 replicas, or ensemble", 8)):
+        for name, tasks in (("best", replicas), ("8 replicas", 8)):
             own = math.ceil(tasks / count)
             seconds = own * one / replicas + (tasks - own) * exchange
             figure(
