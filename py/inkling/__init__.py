@@ -4,7 +4,8 @@ The names below load on first use, so that the CLI's help and the page start qui
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING
+
+TYPE_CHECKING = False  # `typing` is slow to load, and the command can't catch Ctrl-C until then
 
 if TYPE_CHECKING:
     from inkling.api import (

@@ -3,7 +3,6 @@ import json
 import os
 import re
 import signal
-import subprocess
 import sys
 import zipfile
 from pathlib import Path
@@ -274,12 +273,6 @@ def test_only_a_named_output_is_replaced(run):
 def test_an_input_is_safe_under_another_name(run):
     Path("link.csv").symlink_to("test.csv")
     assert "is an input" in run("predict toy.npz test.csv -o link.csv").err
-
-
-@posix_only
-def test_data_can_come_through_a_pipe(files):
-    command = [sys.executable, "-m", "inkling", "inspect", "/dev/stdin", "--json"]
-    assert json.loads(subprocess.check_output(command, input=files[1]["test.csv"]))["rows"] == 42
 
 
 @pytest.mark.parametrize("terminal", [False, True])

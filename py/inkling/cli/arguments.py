@@ -15,7 +15,7 @@ VERBS = {
         ["inspect train.csv", "inspect model.npz --json"],
     ),
     "train": (
-        "Train a model. Ctrl-C stops and keeps the model so far.",
+        "Train a model. Ctrl-C or kill stops it and keeps the model so far.",
         [
             "train train.csv -o model.npz",
             "train train.csv --preset dense --epochs 2 --seed 7 -o dense.npz",
@@ -53,7 +53,7 @@ VERBS = {
     "export": ("Convert a model to ONNX.", ["export model.npz -o model.onnx"]),
     "site": ("Write the page as a zip for any static host.", ["site -o inkling-site.zip"]),
 }
-_DATA = "CSV, .gz, .zip, IDX or NumPy files, pictures, or folders of them"
+_DATA = "CSV, .gz, .zip, IDX or NumPy files, pictures, or folders of them (- is standard input)"
 
 
 class _Parser(argparse.ArgumentParser):

@@ -2,20 +2,20 @@
 
 import io
 import json
-import os
-import sys
 import time
 import zipfile
 from argparse import Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from inkling import api
 from inkling.cli import reports
+from inkling.cli.files import is_standard_output, output_path, pipes_copied
 from inkling.cli.reports import Report
-from inkling.cli.terminal import patient_interrupt, progress_bar, say
+from inkling.cli.signals import stops_put_off
+from inkling.cli.terminal import progress_bar, put, say
 from inkling.data import foreign
 from inkling.data.containers import is_named_as_picture
 from inkling.data.corrections import Corrections
@@ -33,6 +33,14 @@ if TYPE_CHECKING:
     from inkling.reading.reader import Reading
     from inkling.training import Run
 
+_PEN_NOTE = "Generated digits in other pen styles joined the training (--pen 0 leaves them out)."
+
+
+def carry_out(options: Namespace) -> None:
+    options.names = vars(options).get("files", [])  # as they were typed
+    with pipes_copied(options.names) as options.files:
+        globals()[options.command](options)
+
 
 def serve(options: Namespace) -> None:
     from inkling.site import PORT, serve
@@ -43,7 +51,7 @@ def serve(options: Namespace) -> None:
 def site(options: Namespace) -> None:
     from inkling.site import zipped
 
-    output = _output(options.output, [], Path("inkling-site.zip"))
+    output = output_path(options.output, [], Path("inkling-site.zip"))
     write_atomically(output, zipped())
     _wrote(options, output)
 
@@ -61,26 +69,28 @@ def train(options: Namespace) -> None:
     start = options.start and api.load(options.start)
     given = {key: value for key in TABLE if (value := vars(options)[key]) is not None}
     settings = resolve_for(start, given)
-    output = _output(
+    output = output_path(
         options.output, [*options.files, *filter(None, [options.start])], Path("model.npz")
     )
     dataset = _read(options, need_labels=start is None)
     say(f"Read {dataset.source.name}: {reports.in_brief(dataset)}.")
     run, started = Run(dataset, settings, start=start), time.perf_counter()
-    with patient_interrupt() as interrupted:
+    with stops_put_off() as interrupted:
         model = _train_until(run, interrupted)
         seconds = time.perf_counter() - started
         if model is None:
             say("Stopped before training began. Nothing was written.")
-            raise KeyboardInterrupt
+            return
         api.save(model, output)
-    stopped = run.samples < run.total_samples
-    if model.used_pen:
-        say("Generated digits in other pen styles joined the training (--pen 0 leaves them out).")
-    say(f"Stopped. Wrote the model so far to {output}." if stopped else f"Wrote {output}.")
-    _show(options, reports.of_training(model, run.samples, seconds, stopped, output))
-    if stopped:
-        raise KeyboardInterrupt
+        stopped = run.samples < run.total_samples
+        if model.used_pen:
+            say(_PEN_NOTE)
+        say(f"Stopped. Wrote the model so far to {output}." if stopped else f"Wrote {output}.")
+        try:
+            _show(options, reports.of_training(model, run.samples, seconds, stopped, output))
+        except OSError:
+            if not interrupted():  # else the terminal may be gone, which the exit status tells
+                raise
 
 
 def _train_until(run: "Run", interrupted: Callable[[], bool]) -> Model | None:
@@ -97,7 +107,7 @@ def _train_until(run: "Run", interrupted: Callable[[], bool]) -> Model | None:
 
 
 def evaluate(options: Namespace) -> None:
-    output = options.output and _output(options.output, [options.model, *options.files])
+    output = options.output and output_path(options.output, [options.model, *options.files])
     model = api.load(options.model)
     dataset = _read(options, like=model)
     with progress_bar("Scoring") as progress:
@@ -111,7 +121,7 @@ def evaluate(options: Namespace) -> None:
 
 
 def predict(options: Namespace) -> None:
-    output = options.output and _output(options.output, [options.model, *options.files])
+    output = options.output and output_path(options.output, [options.model, *options.files])
     model = api.load(options.model)
     if any(map(_is_picture, options.files)):
         _predict_pictures(options, model, output)
@@ -129,9 +139,9 @@ def _predict_pictures(options: Namespace, model: Model, output: Path | None) -> 
     """A picture that can't be read is named and left out. The command fails after the others."""
     readings: list[tuple[str, Reading]] = []
     with progress_bar("Reading") as progress:
-        for done, path in enumerate(options.files, 1):
+        for done, (name, path) in enumerate(zip(options.names, options.files, strict=True), 1):
             try:
-                readings.append((str(path), api.read_picture(model, path)))
+                readings.append((str(name), api.read_picture(model, path)))
             except (InklingError, OSError) as error:
                 if len(options.files) == 1:
                     raise
@@ -147,12 +157,12 @@ def _predict_pictures(options: Namespace, model: Model, output: Path | None) -> 
 
 
 def merge(options: Namespace) -> None:
-    output = _output(options.output, options.files, Path("merged.csv"))
+    output = output_path(options.output, options.files, Path("merged.csv"))
     _write_data(options, output, _read(options))
 
 
 def suspects(options: Namespace) -> None:
-    output = options.output and _output(options.output, options.files)
+    output = options.output and output_path(options.output, options.files)
     dataset = _read(options, need_labels=True)
     with progress_bar("Checking") as progress:
         found = api.suspects(dataset, seed=options.seed, cores=options.cores, progress=progress)
@@ -168,7 +178,7 @@ def suspects(options: Namespace) -> None:
 def clean(options: Namespace) -> None:
     from inkling.data.suspects_file import read_answers
 
-    output = _output(options.output, [*options.files, options.suspects], Path("cleaned.csv"))
+    output = output_path(options.output, [*options.files, options.suspects], Path("cleaned.csv"))
     dataset = _read(options, need_labels=True)
     answers = read_answers(
         options.suspects.name, io.BytesIO(options.suspects.read_bytes()), dataset
@@ -180,14 +190,14 @@ def clean(options: Namespace) -> None:
 
 
 def combine(options: Namespace) -> None:
-    output = _output(options.output, options.models, Path("combined.npz"))
+    output = output_path(options.output, options.models, Path("combined.npz"))
     api.save(api.combine([api.load(path) for path in options.models]), output)
     _wrote(options, output)
 
 
 def export(options: Namespace) -> None:
     model = api.load(options.model)
-    output = _output(options.output, [options.model], options.model.with_suffix(".onnx"))
+    output = output_path(options.output, [options.model], options.model.with_suffix(".onnx"))
     api.export_onnx(model, output)
     _wrote(options, output)
 
@@ -200,28 +210,8 @@ def _read(options: Namespace, like: Model | None = None, need_labels: bool = Fal
         )
 
 
-def _output(given: Path | None, inputs: Sequence[Path], default: Path = Path()) -> Path:
-    """Where to write. It is checked before the work, so that no work is lost."""
-    output = given or default
-    if output.is_dir():
-        raise InklingError(f"{output} is a folder. Name a file with -o.")
-    if output.exists():
-        if any(path.exists() and output.samefile(path) for path in inputs):
-            raise InklingError(f"{output} is an input. Choose another name with -o.")
-        if given is None:
-            raise InklingError(
-                f"{output} exists. Choose a name with -o, or this one to replace it."
-            )
-        if not output.is_file():
-            return output
-    folder = output.resolve().parent
-    if not folder.is_dir() or not os.access(folder, os.W_OK):
-        raise InklingError(f"{output} can't be written: its folder is missing or read-only.")
-    return output
-
-
 def _is_model(path: Path) -> bool:
-    if not path.is_file():  # a pipe can be read only once
+    if not path.is_file():
         return False
     try:
         with zipfile.ZipFile(path) as file:
@@ -248,7 +238,7 @@ def _deliver(options: Namespace, output: Path | None, table: bytes) -> None:
         write_atomically(output, table)
         _wrote(options, output)
     else:
-        sys.stdout.buffer.write(table)
+        put(table)
 
 
 def _wrote(options: Namespace, output: Path) -> None:
@@ -257,5 +247,9 @@ def _wrote(options: Namespace, output: Path) -> None:
 
 
 def _show(options: Namespace, report: Report) -> None:
-    for line in [json.dumps(report.data)] if options.json else report.lines:
-        print(line)
+    lines = [json.dumps(report.data)] if options.json else report.lines
+    if is_standard_output(vars(options).get("output")):  # it holds the file, and nothing else
+        for line in lines:
+            say(line)
+    else:
+        put("".join(f"{line}\n" for line in lines))

@@ -1,42 +1,51 @@
-"""The entry point. Every failure ends here, as one line and an exit status."""
+"""A command line to its verb. Every failure ends here, as one line and an exit status."""
 
 import gc
 import io
-import os
-import sys
+from argparse import Namespace
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 from functools import cache
 from types import ModuleType
 
+from inkling.cli import terminal
 from inkling.cli.arguments import make_parser
-from inkling.cli.terminal import INTERRUPTED, say, warnings_as_messages, with_flags
+from inkling.cli.signals import Stopped, stops_raised
+from inkling.cli.terminal import put, say, warnings_as_messages, with_flags
 from inkling.errors import InklingError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # labels may be in any script
-    parser = make_parser()
-    options = parser.parse_args(arguments)
-    if options.command is None:
-        parser.print_help(sys.stderr)
-        return 2
     try:
-        with warnings_as_messages():
-            getattr(_load_commands(), options.command)(options)
-        sys.stdout.flush()
-    except BrokenPipeError:  # as with `| head`; keep Python from reporting it again at exit
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
-    except KeyboardInterrupt:
-        return INTERRUPTED
+        options = _parse(arguments)
+        commands = _load_commands()
+        with stops_raised(), warnings_as_messages():
+            commands.carry_out(options)
+    except Stopped as stop:
+        return stop.status
     except InklingError as error:
         return _fail(with_flags(str(error)))
     except OSError as error:
+        if isinstance(error, BrokenPipeError) and error.filename == terminal.STANDARD_OUTPUT:
+            return 1  # as with `| head`: the reader has all that it wants
         return _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error))
     except MemoryError:
         return _fail("There is not enough memory. Use fewer rows or a smaller network.")
+    finally:
+        terminal.flush_messages()
     return 0
+
+
+def _parse(arguments: Sequence[str] | None) -> Namespace:
+    parser, printed = make_parser(), io.StringIO()
+    try:
+        with redirect_stdout(printed):  # argparse would hide a failure to write its help
+            options = parser.parse_args(arguments)
+    finally:
+        put(printed.getvalue())
+    if options.command is None:
+        parser.exit(2, parser.format_help())
+    return options
 
 
 @cache

@@ -1,12 +1,14 @@
-"""Messages and progress, which go to standard error, and Ctrl-C."""
+"""Standard output, for results, and standard error, for messages and progress."""
 
-import signal
+import errno
+import os
 import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TextIO
 
-INTERRUPTED = 130  # what shells report for a command that Ctrl-C ended
+STANDARD_OUTPUT = "Standard output"
 
 # The reader's words for each of its corrections, and the flags that make it.
 _REMEDIES = {
@@ -24,13 +26,53 @@ def with_flags(message: str) -> str:
     return message
 
 
+def put(result: str | bytes) -> None:
+    """Write all of it to standard output, or raise `OSError`."""
+    if not result:
+        return
+    if sys.stdout is None:
+        raise OSError(errno.EBADF, "It is closed", STANDARD_OUTPUT)
+    if isinstance(result, str):  # labels may be in any script
+        result = result.replace("\n", os.linesep).encode(sys.stdout.encoding, "backslashreplace")
+    rest = memoryview(result)
+    try:
+        while rest:  # unbuffered, a write may take only a part, and raises nothing
+            if not (written := sys.stdout.buffer.write(rest)):
+                raise OSError(errno.EAGAIN, os.strerror(errno.EAGAIN))
+            rest = rest[written:]
+        sys.stdout.flush()
+    except OSError as error:
+        _give_up(sys.stdout)
+        raise OSError(error.errno, error.strerror, STANDARD_OUTPUT) from error
+
+
 def say(message: str) -> None:
-    """One line, whatever a file's name holds."""
+    """One line, whatever a file's name holds. The work goes on if nobody can hear it."""
+    if sys.stderr is None:
+        return
     line = "".join(char if char.isprintable() else " " for char in message)
-    if progress := sys.modules.get("tqdm"):  # it moves its bar out of the way
-        progress.tqdm.write(line, sys.stderr)
-    else:
-        print(line, file=sys.stderr)
+    try:
+        if progress := sys.modules.get("tqdm"):  # it moves its bar out of the way
+            progress.tqdm.write(line, sys.stderr)
+        else:
+            print(line, file=sys.stderr)
+    except OSError:
+        _give_up(sys.stderr)
+
+
+def flush_messages() -> None:
+    """A library's message may be stuck in a standard error that takes none."""
+    try:
+        if sys.stderr:
+            sys.stderr.flush()
+    except OSError:
+        _give_up(sys.stderr)
+
+
+def _give_up(stream: TextIO) -> None:
+    """Or Python would try again at exit, report that, and change the exit status."""
+    with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
+        os.dup2(nowhere.fileno(), stream.fileno())
 
 
 @contextmanager
@@ -44,7 +86,7 @@ def warnings_as_messages() -> Iterator[None]:
 @contextmanager
 def progress_bar(title: str) -> Iterator[Callable[[float], object]]:
     """Gives a function that takes the share done. Only a terminal gets a bar."""
-    if not sys.stderr.isatty():
+    if not (sys.stderr and sys.stderr.isatty()):
         yield lambda share: None
         return
     from tqdm import tqdm
@@ -52,21 +94,3 @@ def progress_bar(title: str) -> Iterator[Callable[[float], object]]:
     layout = "{desc} {percentage:3.0f}% |{bar}| {elapsed}, {remaining} left"
     with tqdm(desc=title, total=1.0, bar_format=layout, leave=False) as bar:
         yield lambda share: bar.update(min(share, 0.9999) - bar.n)
-
-
-@contextmanager
-def patient_interrupt() -> Iterator[Callable[[], bool]]:
-    """Gives a function that tells whether Ctrl-C was pressed. A second press interrupts."""
-    pressed = False
-
-    def on_press(*_: object) -> None:
-        nonlocal pressed
-        if pressed:
-            raise KeyboardInterrupt
-        pressed = True
-
-    before = signal.signal(signal.SIGINT, on_press)
-    try:
-        yield lambda: pressed
-    finally:
-        signal.signal(signal.SIGINT, before)

@@ -1,6 +1,8 @@
 """Files on disk, for the API and the CLI."""
 
+import errno
 import os
+import stat
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -13,6 +15,8 @@ if TYPE_CHECKING:
     from inkling.data.containers import PickedFile
 
 FilePath = str | os.PathLike[str]
+
+_MOST_LINKS = 40  # that Linux follows in a row
 
 
 @contextmanager
@@ -47,13 +51,25 @@ def _named(paths: list[Path]) -> Iterator[tuple[str, str]]:
         root = f"{whole.parent.name}/" * twins + whole.name
         found = [
             (root + inner, os.path.join(folder, name))  # noqa: PTH118
-            for folder, _, names in os.walk(whole, onerror=_raise, followlinks=True)
+            for folder, names in _walk(whole)
             for name in names
             if not is_clutter(inner := f"{folder[len(str(whole)) :]}/{name}".replace(os.sep, "/"))
         ]
         if not found:
             raise InklingError(f"The folder {path} holds no pictures and no data files.")
         yield from sorted(found)
+
+
+def _walk(root: Path) -> Iterator[tuple[str, list[str]]]:
+    """Each folder and its files. Links are followed, but not round in a circle."""
+    above: dict[Path, list[Path]] = {root.parent: []}
+    for name, _, files in os.walk(root, onerror=_raise, followlinks=True):
+        folder = Path(name)
+        real, way = folder.resolve(), above[folder.parent]
+        if any(step.is_relative_to(real) for step in way):
+            raise InklingError(f"{folder} is a link to a folder that holds it. Remove the link.")
+        above[folder] = [*way, real]
+        yield name, files
 
 
 def _raise(error: OSError) -> None:
@@ -82,12 +98,54 @@ def _seekable(path: str, stack: ExitStack) -> IO[bytes]:
 
 
 def write_atomically(path: FilePath, data: bytes) -> None:
-    """Whatever happens, the file holds either all of `data` or what it held before."""
+    """Whatever happens, a file holds either all of `data` or what it held before."""
     target = Path(path)
-    if target.exists() and not target.is_file():  # a pipe or a device can't be replaced
-        target.write_bytes(data)
+    check_writable(target)
+    try:
+        if (descriptor := own_descriptor(target)) is not None:  # to open it anew would empty it
+            with open(descriptor, "wb", closefd=False) as stream:
+                stream.write(data)
+        elif target.exists() and not target.is_file():  # a pipe or a device can't be replaced
+            target.write_bytes(data)
+        else:
+            _replace(target.resolve(), data)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+
+
+def check_writable(path: Path) -> None:
+    """Raise the `OSError` that writing would end in, as far as that can be known beforehand."""
+    try:
+        mode = path.stat().st_mode
+    except FileNotFoundError:
+        mode = None
+    if own_descriptor(path) is not None:
+        if mode is None:
+            raise OSError(errno.EBADF, "It is closed", str(path))
         return
-    target = target.resolve()
+    # Renaming a draft over the file would pass its protection by, and so would being root.
+    if mode is not None and not (mode & 0o222 and os.access(path, os.W_OK)):
+        raise OSError(errno.EACCES, "The file is write-protected", str(path))
+    if mode is None or stat.S_ISREG(mode):
+        folder = path.resolve().parent
+        if not folder.is_dir():
+            raise OSError(errno.ENOENT, "Its folder is missing", str(path))
+        if not os.access(folder, os.W_OK):
+            raise OSError(errno.EACCES, "Its folder is read-only", str(path))
+
+
+def own_descriptor(path: Path) -> int | None:
+    """The open file of this process that a name such as /dev/stdout stands for."""
+    for _ in range(_MOST_LINKS):
+        if path.name.isdecimal() and os.path.realpath(path.parent) == os.path.realpath("/dev/fd"):
+            return int(path.name)
+        if not path.is_symlink():
+            break
+        path = path.parent / path.readlink()
+    return None
+
+
+def _replace(target: Path, data: bytes) -> None:
     draft = target.with_name(f".inkling-{os.urandom(6).hex()}.tmp")
     try:
         with draft.open("xb") as file:
@@ -97,7 +155,5 @@ def write_atomically(path: FilePath, data: bytes) -> None:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
         draft.unlink(missing_ok=True)
