@@ -79,6 +79,8 @@ class Preset:
     values: Mapping[str, Value]
     replicas: int = 1  # for a run that is long enough to gain
     small_layers: str | None = None  # for images that the usual layers would shrink to nothing
+    # For a few line drawings. Pictures of solid things lose by such warps.
+    strong_warps: Mapping[str, float] = field(default_factory=dict)
 
 
 PRESETS = {
@@ -91,6 +93,7 @@ PRESETS = {
         values={},
         replicas=2,
         small_layers="conv16x3-norm-conv32x3-pool-norm-dense128",
+        strong_warps={"augment": 2.0, "elastic": 2.0},
     ),
     "best": Preset(
         "Best",
@@ -283,6 +286,7 @@ class Settings:
     # Users' own layers, which the text can only name
     given_layers: "tuple[Layer, ...] | None" = field(default=None, repr=False, compare=False)
     given_activation: "Layer | None" = field(default=None, repr=False, compare=False)
+    given_keys: frozenset[str] = field(default=frozenset(), repr=False, compare=False)
 
     def as_dict(self) -> dict[str, Value]:
         return {key: getattr(self, key) for key in TABLE}
@@ -299,13 +303,17 @@ class Settings:
         activation = parse_activation(self.given_activation or self.activation)
         return classifier(hidden, activation, classes)
 
-    def fitted(self, side: int) -> "Settings":
-        """These settings for images of this size. Only a preset's own layers ever give way."""
+    def fitted(self, side: int, few_drawings: bool = False) -> "Settings":
+        """These settings for such images. Only a preset's own values ever give way."""
         preset = PRESETS[self.preset]
-        usual = preset.values.get("layers", Settings.layers)
-        if side < SMALL_SIDE and preset.small_layers and self.layers == usual:
-            return replace(self, layers=preset.small_layers)
-        return self
+        usual = resolve({"preset": self.preset})
+        changes: dict[str, Any] = {}
+        if side < SMALL_SIDE and preset.small_layers and self.layers == usual.layers:
+            changes["layers"] = preset.small_layers
+        for key, value in preset.strong_warps.items() if few_drawings and self.augment else ():
+            if key not in self.given_keys and getattr(self, key) == getattr(usual, key):
+                changes[key] = value
+        return replace(self, **changes)
 
     def samples(self, rows: int, added: int = 0) -> int:
         """How many samples a run processes. An epoch is the user's rows, and those added on top."""
@@ -343,4 +351,5 @@ def resolve(overrides: Mapping[str, object]) -> Settings:
             values[key] = TABLE[key].parse(key, value)
         else:
             raise InklingError(f"There is no setting “{key}”. The settings: {', '.join(TABLE)}.")
+    values["given_keys"] = frozenset(overrides)
     return Settings(**{**PRESETS[values.get("preset", Settings.preset)].values, **values})

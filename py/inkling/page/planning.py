@@ -40,13 +40,15 @@ def form(_: Session) -> Reply:
 def preview(session: Session, overrides: Mapping[str, str]) -> Reply:
     """The values, shapes and cost that these overrides lead to, and what is wrong with them."""
     from inkling.training.estimate import estimate
+    from inkling.training.preparation import has_few_drawings
 
     problems = {key: text for key, value in overrides.items() if (text := _problem(key, value))}
     sound = {key: value for key, value in overrides.items() if key not in problems}
     dataset = session.dataset
     side, classes, rows = (dataset.side, len(dataset.classes), len(dataset)) if dataset else KAGGLE
-    settings = resolve(sound).fitted(side)
-    preset = resolve({"preset": settings.preset}).fitted(side)
+    few = dataset is not None and has_few_drawings(dataset)
+    settings = resolve(sound).fitted(side, few)
+    preset = resolve({"preset": settings.preset}).fitted(side, few)
     reply = {
         "values": as_text(settings) | {key: overrides[key] for key in problems},
         "defaults": as_text(preset) | {"preset": Settings.preset},

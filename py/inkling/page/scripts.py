@@ -23,6 +23,7 @@ from inkling.page.session import Reply, Session
 from inkling.settings import resolve
 from inkling.steps import Steps, finish
 from inkling.training import Run, audience, checkpoints
+from inkling.training.preparation import has_few_drawings
 
 DATA = "train.csv"
 SECONDS_BETWEEN = {"reports": 0.3, "checkpoints": 1.5}
@@ -171,6 +172,8 @@ class _Page(audience.Audience):
 
 def _overrides(run: Run) -> dict[str, str]:
     preset = run.settings.preset
-    usual = as_text(resolve({"preset": preset}).fitted(run.dataset.side))
+    usual = as_text(
+        resolve({"preset": preset}).fitted(run.dataset.side, has_few_drawings(run.dataset))
+    )
     given = as_text(run.settings_given).items()
     return {"preset": preset} | {key: text for key, text in given if text != usual[key]}

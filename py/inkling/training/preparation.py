@@ -11,7 +11,7 @@ from inkling.ink.digits import digits_among_other_things, looks_like_digits
 from inkling.ink.familiarity import SAMPLE_ROWS, fit_familiarity
 from inkling.ink.handwriting import Handwriting
 from inkling.ink.practice import practice_images
-from inkling.ink.style import measure_style
+from inkling.ink.style import measure_style, quantile, stroke_widths
 from inkling.models.model import Model
 from inkling.settings import Settings
 from inkling.steps import Steps
@@ -24,6 +24,8 @@ MOST_REPEATS = 40
 # A run of more samples gets fewer generated rows. It sees each often enough to learn it, and a
 # full share would only blur the line between the real data's classes.
 LONG_RUN = 250_000
+FEW_ROWS = 20  # for each class, on average
+WIDEST_LINE = 0.2  # of the image's side
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,14 @@ class Preparation:
     @property
     def used_pen(self) -> bool:
         return self.generated > 0
+
+
+def has_few_drawings(dataset: Dataset) -> bool:
+    """Then a network must learn from warps what it would otherwise learn from other hands."""
+    if len(dataset) > FEW_ROWS * len(dataset.classes):
+        return False
+    inked = dataset.upright(dataset.spread(FEW_ROWS)) > 32
+    return quantile(stroke_widths(inked.astype(np.float32))) < WIDEST_LINE * dataset.side
 
 
 def prepare(

@@ -23,7 +23,7 @@ from inkling.training.collapse import has_collapsed
 from inkling.training.continuing import in_classes_of
 from inkling.training.learners import Learners
 from inkling.training.pace import pace_for
-from inkling.training.preparation import Preparation, prepare
+from inkling.training.preparation import Preparation, has_few_drawings, prepare
 from inkling.training.randomness import Use, stream
 from inkling.training.replica import loss_for
 from inkling.training.samples import Samples
@@ -51,7 +51,7 @@ class Run:
         if dataset.labels is None:
             raise InklingError("This data has no labels, so there is nothing to learn from it.")
         dataset = in_classes_of(start, dataset) if start else dataset
-        settings = settings if start else settings.fitted(dataset.side)
+        settings = settings if start else settings.fitted(dataset.side, has_few_drawings(dataset))
         assert dataset.labels is not None
         self.dataset, self.drawings, self.start, self.length = dataset, drawings, start, length
         self._labels = dataset.labels
