@@ -131,7 +131,7 @@ def test_a_missing_label_at_the_end_of_a_row():
         (zipped({"[Content_Types].xml": b"", "xl/workbook.xml": b""}), "(.xlsx). Open it"),
         (b"\x89PNG\r\n\x1a\n", "damaged"),
         (b"\0\0\0\x18ftypheic" + bytes(2_000_000), "HEIC"),
-        (bytes(2_000_000), "nothing but zero bytes"),
+        (bytes(2_000_000), "begins with zero bytes"),
         (
             zipped({"a.csv": CLEAN, "b.zip": zipped({"c": b""})}, zipfile.ZIP_STORED)[:-150],
             "broken",
@@ -174,7 +174,7 @@ def test_idx_files_of_the_wrong_length():
 
 
 def test_a_zip_that_is_damaged_at_its_start():
-    assert "a broken archive" in refusal(("a.zip", bytes(99) + zipped({"a.csv": CLEAN})[99:]))
+    assert "a.zip is damaged" in refusal(("a.zip", bytes(99) + zipped({"a.csv": CLEAN})[99:]))
 
 
 @pytest.mark.parametrize(

@@ -55,13 +55,13 @@ def why_not_text(name: str, head: bytes) -> str | None:
     """The same for any file that is no text, or that is not what its name says."""
     if what := by_first_bytes(head):
         return what
+    if head.startswith(bytes(4)):
+        return "damaged: it begins with zero bytes, where its data should be. Download it again."
     start = head[:4096].decode(json.detect_encoding(head), "replace")
     if len(_CONTROL.findall(start)) <= len(start) / 20:
         return None
     if re.search(r"\.(zip|gz|npz)$", name, re.IGNORECASE):
         return "a broken archive: it is damaged or cut off. Download it again."
-    if not head.strip(b"\0"):
-        return "damaged: it begins with nothing but zero bytes. Download it again."
     return UNKNOWN
 
 
