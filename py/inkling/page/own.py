@@ -47,7 +47,9 @@ def image(
     session: Session, base: Base | None, points: Sequence[Sequence[Sequence[float]]]
 ) -> Reply:
     """All the strokes as one image, set as the data that it will join sets its ink."""
-    fit = Fit.joining(_base(session, base)) if base else Fit()
+    fit = Fit()
+    if base:
+        fit = Fit.joining(_loaded(session, base["orientation"]).take(slice(base["rows"])))
     paths = [strokes.smoothed(path) for path in strokes.checked(points)]
     return tiles(strokes.draw(paths, fit.style or InkStyle(), fit.side or USUAL_SIDE)[None])
 

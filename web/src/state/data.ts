@@ -51,7 +51,8 @@ let chosen: string | undefined;
 let currentRead: AbortController | undefined;
 
 export function readFiles(files: File[], corrections: Corrections = {}): void {
-  const make: Maker = (id, options) => job(options, "data.read", id, forPython(files), corrections);
+  const make: Maker = async (id, options) =>
+    job(options, "data.read", id, await forPython(files, options.signal), corrections);
   void replaceData(nameOf(files), make, { files, corrections });
 }
 

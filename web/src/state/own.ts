@@ -88,7 +88,7 @@ export function addFiles(files: File[]): void {
   const base = baseOf(record) ?? { rows: 0, orientation: record.orientation };
   const from = base.rows > 0 ? `${baseName(record)} + ${nameOf(files)}` : nameOf(files);
   void replaceData(nameOf(files), async (id, options) => ({
-    ...(await job(options, "own.with_files", id, base, forPython(files))),
+    ...(await job(options, "own.with_files", id, base, await forPython(files, options.signal))),
     name: record.drawn ? from + JOINED : from,
     drawn: record.drawn,
   }));

@@ -1,8 +1,12 @@
 // Picked and dropped files, with the folders that they lie in.
 import type { PickedFile } from "../bridge/protocol";
+import { Interrupted } from "../bridge/python";
 
 /** As `is_named_as_picture` in py/inkling/data/containers.py. */
 const PICTURE_NAME = /\.(png|jpe?g|jfif|gif|bmp|webp|tiff?|avif|hei[cf]|p[bgp]m)$/i;
+
+const SMALL_BYTES = 4096;
+const AT_ONCE = 200;
 
 /** A dropped folder's files don't know their place, as a chosen folder's do. */
 const droppedPaths = new WeakMap<File, string>();
@@ -21,19 +25,40 @@ export function nameOf(files: File[]): string {
   return names.length <= 3 ? names.join(" + ") : `${names.length.toLocaleString("en")} files`;
 }
 
-/** The pictures go as one blob, because opening thousands of files one by one takes far longer. */
-export function forPython(files: File[]): PickedFile[] {
+/** The pictures go as one blob, because Python would wait for each of thousands of files. */
+export async function forPython(files: File[], cancelled?: AbortSignal): Promise<PickedFile[]> {
   const pictures = files.filter((file) => PICTURE_NAME.test(file.name));
   const others = files
     .filter((file) => !PICTURE_NAME.test(file.name))
     .map((file) => (pathOf(file) === file.name ? file : new File([file], pathOf(file))));
   if (pictures.length === 0) return others;
+  const parts = await smallOnesRead(pictures, cancelled);
   const bundle = {
-    file: new File(pictures, "One of the pictures"),
+    file: new File(parts, "One of the pictures"),
     names: pictures.map(pathOf),
-    sizes: pictures.map((picture) => picture.size),
+    sizes: parts.map(sizeOf),
   };
   return [...others, bundle];
+}
+
+/**
+ * Merely asking a file's size blocks the page for longer than reading a small one takes. So they
+ * are read in growing batches, until they prove large. The rest stay on the disk.
+ */
+async function smallOnesRead(files: File[], cancelled?: AbortSignal) {
+  const parts: (ArrayBuffer | File)[] = [];
+  for (let bytes = 0; parts.length < files.length && bytes <= SMALL_BYTES * parts.length;) {
+    if (cancelled?.aborted) throw new Interrupted();
+    const batch = files.slice(parts.length, parts.length + Math.min(parts.length + 1, AT_ONCE));
+    // Of one that has gone, Python reports the same failure.
+    parts.push(...(await Promise.all(batch.map((file) => file.arrayBuffer().catch(() => file)))));
+    for (const part of parts.slice(-batch.length)) bytes += sizeOf(part);
+  }
+  return parts.concat(files.slice(parts.length));
+}
+
+function sizeOf(part: ArrayBuffer | File): number {
+  return part instanceof File ? part.size : part.byteLength;
 }
 
 /** Call it within the drop's event. Plain files are handed on at once, and folders once listed. */

@@ -162,7 +162,8 @@ async function score(file: TestFile, outdated: AbortSignal): Promise<void> {
   onProgress(0);
   const options = { signal: outdated, onProgress };
   const { id, files, corrections } = file;
-  const results = await job(options, "scoring.test", id, forPython(files), corrections);
+  const picked = await forPython(files, outdated);
+  const results = await job(options, "scoring.test", id, picked, corrections);
   lastScored = file;
   change(() => (testStatus.value = { state: "done", file, results }));
 }

@@ -16,7 +16,7 @@ export function Summary({ data }: { data: Data }) {
     <>
       <div>
         <p class="figure">
-          {count(view.rows)} <small>images</small>
+          {count(view.rows)} <small>{view.rows === 1 ? "image" : "images"}</small>
         </p>
         <p class="muted clip" title={record.name}>
           {record.name} · {view.side} × {view.side} ·{" "}

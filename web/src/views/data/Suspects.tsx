@@ -1,4 +1,4 @@
-import { Check, Download, Trash2, Undo2 } from "lucide-preact";
+import { ArrowRight, Download, Trash2, Undo2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { Suspects } from "../../bridge/protocol";
 import { data } from "../../state/data";
@@ -62,6 +62,10 @@ function Findings(props: { suspects: Suspects; rows: string; onClose: () => void
   const [shown, setShown] = useState(AT_A_TIME);
   const decided = [...fixes.value.values()];
   const dropped = decided.filter((label) => label === undefined).length;
+  const open = suspects.shown.slice(0, shown).filter(({ row }) => !fixes.value.has(row));
+  const decideAll = (relabel: boolean) => {
+    for (const { row, answer } of open) decide(row, relabel ? { label: answer } : {});
+  };
   const apply = () => {
     onClose();
     attempt(applyFixes);
@@ -72,6 +76,14 @@ function Findings(props: { suspects: Suspects; rows: string; onClose: () => void
         {count(suspects.count)} of {rows} look like another class than their own, the likeliest slip
         first. Further down, it is mostly the network that is wrong.
       </p>
+      <div class="row">
+        <button class="button small" disabled={open.length === 0} onClick={() => decideAll(true)}>
+          <ArrowRight /> Relabel all {count(open.length)}
+        </button>
+        <button class="button small" disabled={open.length === 0} onClick={() => decideAll(false)}>
+          <Trash2 /> Drop all {count(open.length)}
+        </button>
+      </div>
       <div class="scroll stack own-gallery">
         <ul class="editable" aria-label="Suspect rows">
           {suspects.shown.slice(0, shown).map(({ row }, index) => (
@@ -121,7 +133,7 @@ function Suspect({ suspects, index }: { suspects: Suspects; index: number }) {
         class="clip"
         title={`Labelled ${label}, but ${percent(confidence, 0)} likelier ${answer}`}
       >
-        is {label}, seems <b>{answer}</b>
+        says {label}, seems <b>{answer}</b>
       </div>
       <LabelSelect
         name={`Label of row ${row}`}
@@ -130,20 +142,15 @@ function Suspect({ suspects, index }: { suspects: Suspects; index: number }) {
         disabled={fixed && now === undefined}
         onChange={relabel}
       />
-      <div>
-        {fixed ? (
-          <IconButton
-            icon={Undo2}
-            label={`Keep row ${row} as it was`}
-            onClick={() => decide(row)}
-          />
-        ) : (
-          <IconButton
-            icon={Check}
-            label={`Relabel row ${row} as ${answer}`}
-            onClick={() => relabel(answer)}
-          />
-        )}
+      <div class="row">
+        <button
+          class="button small"
+          aria-label={fixed ? `Keep row ${row} as it was` : `Relabel row ${row} as ${answer}`}
+          onClick={() => relabel(fixed ? label : answer)}
+        >
+          {fixed ? <Undo2 /> : <ArrowRight />}
+          <span class="clip">{fixed ? label : answer}</span>
+        </button>
         <IconButton
           icon={Trash2}
           label={`Drop row ${row}`}
