@@ -31,7 +31,7 @@ SECTIONS = {
         *(loading.startup, loading.reading, loading.memory),
         *(latency.latency, latency.inside, speed.scoring, speed.screen, shapes.shapes, loading.big),
         *(library.library, library.learning, cores.cores, cores.helpers, cores.others),
-        *(own_data.pictures, own_data.suspects, own_data.drawn, own_data.turned),
+        *(own_data.pictures, own_data.integers, own_data.suspects, own_data.drawn, own_data.turned),
         *(lesson.experiments, lesson.code),
         *(accuracy.best, scripts.native, scripts.handwriting, accuracy.ensemble),
     )
@@ -53,7 +53,7 @@ def parse_options():
     add("--mnist", type=Path, help="the folder of MNIST's two t10k files")
     add("--fashion", type=Path, help="the folder of Fashion-MNIST's four IDX files")
     add("--strokes", type=Path, help="pen strokes: see tests/bench/handwriting.py")
-    add("--doodles", type=Path, help="Quick, Draw! strokes: see tests/bench/own_data.py")
+    add("--doodles", type=Path, help="a folder with three of Quick, Draw!'s .npy files")
     add("--rounds", type=int, default=3, help="rounds, and seeds, behind each median (default: 3)")
     add("--kernels", choices=harness.KERNELS, default=harness.KERNELS[0], help="for shapes")
     options = parser.parse_args()

@@ -1,7 +1,5 @@
 """The user's own data: pictures, suspect labels, a few drawings, and turned test files."""
 
-import gzip
-import json
 import shutil
 import time
 import warnings
@@ -15,12 +13,11 @@ from workbench import read_dataset
 
 import inkling
 from inkling.data.dataset import Conventions
-from inkling.ink import strokes
-from inkling.ink.style import InkStyle
+from tooling import harness
 
 ROWS = 10_000
 PLANTED, LOOKED_AT = 100, 125
-DRAWINGS, SHAPES, TRIOS = 10, 3, 5
+DRAWINGS, SHAPES, DRAWS = 10, 3, 10
 
 
 def pictures(bench):
@@ -61,6 +58,36 @@ def _against_csv(where, times):
         figure(f"{where}: {name}, against the CSV", seconds / table, "{:.1f}x", most=5)
 
 
+# Reads a file with the reader's own parser of small integers, and with np.loadtxt in its place.
+BOTH_PARSERS = """
+import time, numpy as np, inkling
+from inkling.data import numbers
+
+def seconds(parser):
+    numbers.small_integers, began = parser, time.perf_counter()
+    inkling.read(%r)
+    return time.perf_counter() - began
+
+def loadtxt(rows, separator, width):
+    return np.loadtxt(rows, np.uint8, comments=None, delimiter=separator, ndmin=2)
+
+own = numbers.small_integers
+ratios = sorted(seconds(loadtxt) / seconds(own) for _ in range(%d))
+numbers.small_integers = own
+"""
+
+
+def integers(bench):
+    """Reading train.csv end to end with np.loadtxt, against the reader's own parser"""
+    train, rounds, names = bench.given("train"), bench.options.rounds, {}
+    exec(BOTH_PARSERS % (str(train), rounds), names)
+    figure("CPython", median(names["ratios"]), "{:.2f}x", least=1.1)
+    with harness.runtime(bench.browser) as python:
+        python.put(train)
+        ratios = python.run(BOTH_PARSERS % (train.name, rounds) + "ratios")
+    figure("Pyodide", median(ratios), "{:.2f}x", least=1.1)
+
+
 def suspects(bench):
     """100 wrong labels planted in 10,000 rows"""
     train = bench.given("train")
@@ -93,27 +120,17 @@ def suspects(bench):
 
 
 def drawn(bench):
-    """quick on ten real doodles each of three kinds, scored on the others of those kinds"""
-    with gzip.open(bench.given("doodles")) as file:
-        doodles = json.load(file)["doodles"]
-    kinds = {}
-    for doodle in doodles:
-        kinds.setdefault(doodle["label"], []).append(doodle["strokes"])
-    plenty, shares = sorted(k for k, own in kinds.items() if len(own) >= 2 * DRAWINGS), []
-    for seed in range(TRIOS):
-        trio = np.random.default_rng(seed).choice(plenty, SHAPES, replace=False).tolist()
-        labels = [kind for kind in trio for _ in range(DRAWINGS)]
-        images = [_image(one) for kind in trio for one in kinds[kind][:DRAWINGS]]
-        model = inkling.train(np.array(images), labels)
-        fresh = [(kind, one) for kind in trio for one in kinds[kind][DRAWINGS:]]
-        shares.append(np.mean([model.read_strokes(one).label == kind for kind, one in fresh]))
-        figure(f"{', '.join(trio)} ({len(fresh)} fresh)", shares[-1], "{:.1%}")
-    figure("Fresh doodles read right, on average", np.mean(shares), "{:.1%}", least=0.9)
-
-
-def _image(points):
-    paths = [strokes.smoothed(path) for path in strokes.checked(points)]
-    return strokes.draw(paths, InkStyle(), 28)
+    """quick on ten real doodles each of three kinds, scored on all the others"""
+    with warnings.catch_warnings(action="ignore"):
+        doodles = inkling.read(sorted(bench.given("doodles").glob("*.npy"))[:SHAPES])
+    kinds, shares = [np.flatnonzero(doodles.labels == kind) for kind in range(SHAPES)], []
+    for seed in range(DRAWS):
+        rng = np.random.default_rng(100 + seed)
+        rows = np.concatenate([rng.choice(own, DRAWINGS, replace=False) for own in kinds])
+        fresh = doodles.take(np.delete(np.arange(len(doodles)), rows))
+        shares.append(inkling.evaluate(inkling.train(doodles.take(rows)), fresh).accuracy)
+    figure(f"The worst of {DRAWS} draws of {', '.join(doodles.classes)}", min(shares), "{:.1%}")
+    figure(f"Their mean, on {len(fresh)} fresh doodles", np.mean(shares), "{:.1%}", least=0.9)
 
 
 def turned(bench):
