@@ -93,8 +93,15 @@ def test_stop_ends_an_endless_loop_and_an_error_marks_its_line(shared):
 
 
 def test_a_function_answers_the_pad_and_a_test_file_until_stop(shared, csvs):
+    shared.load(csvs.train)
     run(shared, ALWAYS)
     assert shared.draw(SEVEN) == "4"
+    inside = open_tab(shared, "Inside")
+    for view in ("Step", "Sums"):
+        inside.get_by_role("radio", name=view).check()
+        expect(inside).to_contain_text("A function of yours answers the pad")
+    expect(open_tab(shared, "Mistakes")).to_contain_text("rows that it may have learnt from")
+    open_tab(shared, "Code")
     shared["test-file"].set_input_files(csvs.test)
     lines = shared.download("download-predictions").read_text().split()[1:]
     assert {line.split(",")[1] for line in lines} == {"4"}
@@ -113,6 +120,13 @@ def test_own_layers_train_as_a_run_and_come_back_after_a_reload(shared, csvs):
     answering(shared).to_contain_text("own_layer.py")
     shared["clear"].click()
     answer = shared.draw(SEVEN)
+    inside = open_tab(shared, "Inside")
+    inside.get_by_role("button", name="Layer 2, Residual").click()
+    expect(inside).to_contain_text("Residual is a layer of your own")
+    inside.get_by_role("radio", name="Step").check()
+    inside.get_by_role("button", name="Next").click()
+    expect(inside.locator(".ran").last).to_contain_text("return x + self.correction")
+    open_tab(shared, "Code")
     assert b"Residual" in model_bytes(shared).replace(b"\0", b"")
 
     reload(shared)

@@ -63,6 +63,7 @@ def test_without_dropout_the_guess_is_the_models_own():
     logits = model.network.logits(IMAGE[None])[0]
     assert step.columns[-1].output.ravel() == pytest.approx(logits, abs=1e-4)
     assert all(weight.gradient for weight in steepest_weights(step))
+    assert step.gradients[0].output.any()  # a run would skip the pixels' gradient
 
 
 def test_the_gradient_predicts_the_loss_and_each_weight_moves_against_it(model):

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from inkling.arrays import Floats, Pixels
+from inkling.errors import InklingError
 from inkling.models import inside, sums
 from inkling.models.columns import Unit, look_into
 from inkling.models.model import Model
@@ -26,6 +27,11 @@ class Subject(NamedTuple):
 
 def subject_of(session: Session, given: Mapping[str, Any]) -> Subject:
     model, pixels = session.answering(given.get("run")), given.get("image")
+    if not len(model.network.parameters):  # as from `inkling.use(function)`
+        raise InklingError(
+            "A function of yours answers the pad, so there are no layers to look into or to train. "
+            "Press Stop in Code, or choose a model in the Library."
+        )
     member = given["network"] if given["network"] < len(model.networks) else 0
     # An image from before a change of model may have the wrong size. A new one is on its way.
     if pixels is None or len(pixels) != model.side**2:

@@ -91,7 +91,7 @@ def _into_the_layer(step: Step, column: Column, unit: Unit, dy: float) -> list[O
     array, index = _steepest(stage)
     total = Operation(f"d{_name(array, index)}", float(stage.gradients[array][index]))
     if field is None or field.weights is None:
-        return [total]
+        return [total._replace(name=f"{total.name}, the layer's largest")]
     places = math.prod(column.output.shape[:2])
     x = float(field.inputs.reshape(stage.arrays[array].shape[:-1])[index[:-1]])
     if places == 1:

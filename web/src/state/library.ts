@@ -23,8 +23,16 @@ export const entries = computed<Entry[]>(() => {
   const others = stored.models.value
     .filter((model) => !listed.has(model))
     .map((model) => ({ id: model.id, name: model.name, created: model.created, model }));
-  return [...runs, ...others].sort((a, b) => a.created - b.created).reverse();
+  return [...runs, ...others].sort(byAge).reverse();
 });
+
+/** Runs that start together, as an experiment's do, may get their numbers in another order. */
+function byAge(a: Entry, b: Entry): number {
+  return a.run && b.run ? a.run.number - b.run.number : a.created - b.created;
+}
+
+/** A run that diverged at once, or has no validation rows, has none. */
+export const hasCurves = ({ run }: Entry) => Boolean(run?.progress?.curves.accuracy.length);
 
 /** A record of the trash holds one store's ids, so the models of deleted runs get a second. */
 const companionId = ({ id }: TrashRecord) => `${id}+models`;

@@ -12,7 +12,7 @@ import { paintTiles, prepare } from "./paint";
 const WRITERS = {
   shares: (value: number) => (Number.isFinite(value) ? percent(value, 0) : real(value)),
   numbers: terse,
-  gradients: (value: number) => real(value, Math.abs(value) < 1e-4 ? 1 : 2),
+  gradients: (value: number) => real(value, Math.abs(value) < 1e-3 ? 1 : 2),
 };
 
 interface Props extends Marked {

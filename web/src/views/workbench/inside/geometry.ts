@@ -96,7 +96,7 @@ export function arrange(view: View, width: number, height: number, rem: number):
     const last = index === columns.length;
     if (downwards) {
       const place = { x: beside, y: index * (row + gap), width: width - beside };
-      return { ...place, height: last && named ? outputsWidth : row };
+      return { ...place, height: last ? outputsWidth : row };
     }
     if (last) return { x: index * pitch, y: 0, width: outputsWidth, height };
     // Never wider than high, so that neurons stand in columns and their wires fan out.

@@ -1,6 +1,6 @@
 import { SlidersHorizontal, StepForward, Trash2 } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { deleteEntries, type Entry } from "../../../state/library";
+import { deleteEntries, hasCurves, type Entry } from "../../../state/library";
 import { isCustom, linkFor, settingsIn } from "../../../state/link";
 import {
   activeModel,
@@ -61,7 +61,7 @@ export function EntryRow({ entry, style, onCompare }: Props) {
         </p>
       </div>
       <div class="entry-actions">
-        {run && Boolean(run.progress?.curves.samples.length) && (
+        {run && hasCurves(entry) && (
           <label class="compare" title="Show its curves in the charts">
             {style >= 0 && <Swatch style={style} />}
             <input

@@ -1,7 +1,7 @@
 import { computed, signal } from "@preact/signals";
 import { Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { deleteEntries, entries, type Entry } from "../../../state/library";
+import { deleteEntries, entries, hasCurves, type Entry } from "../../../state/library";
 import { attempt } from "../../../state/notices";
 import { lossAxis } from "../../parts/axes";
 import { once } from "../../parts/buttons";
@@ -21,7 +21,7 @@ const ticked = signal<Partial<Record<string, boolean>>>({});
 /** The oldest first, so that a new run leaves the others' colours as they are. */
 const compared = computed(() =>
   entries.value
-    .filter(({ run }) => run?.progress?.curves.samples.length)
+    .filter(hasCurves)
     .filter(({ id }, index) => ticked.value[id] ?? index < COMPARED_AT_FIRST)
     .reverse(),
 );
@@ -31,7 +31,7 @@ export function Library() {
   const all = entries.value;
   return (
     <>
-      {all.some(({ run }) => run?.progress?.curves.samples.length) && <Comparison />}
+      {all.some(hasCurves) && <Comparison />}
       <section class="stack" aria-labelledby="entries-title">
         <div class="row spread">
           <h3 id="entries-title">

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Gallery as GalleryData, Review, ReviewSource } from "../../../bridge/protocol";
-import { liveRun } from "../../../state/models";
+import { guest, liveRun } from "../../../state/models";
 import { report } from "../../../state/notices";
 import { imagesInCell, testStatus, validation } from "../../../state/scoring";
 import { Segments } from "../../parts/buttons";
@@ -9,7 +9,13 @@ import { count, plural } from "../../parts/format";
 import { Gallery } from "../../parts/tiles";
 import { ConfusionMatrix, type Cell } from "./ConfusionMatrix";
 
-const ROWS = { validation: "rows that it was not trained on", test: "the test file" };
+/** Inkling can't know which rows a user's function has learnt from. */
+const isFunction = () => guest.value !== undefined && !guest.value.file;
+
+function rowsOf(source: ReviewSource): string {
+  if (source === "test") return "the test file";
+  return isFunction() ? "rows that it may have learnt from" : "rows that it was not trained on";
+}
 
 export function Mistakes() {
   const [wanted, setWanted] = useState<ReviewSource>("test");
@@ -26,7 +32,7 @@ export function Mistakes() {
     <Segments<ReviewSource>
       label="Rows to review"
       options={[
-        ["validation", "Rows not trained on"],
+        ["validation", isFunction() ? "Loaded data" : "Rows not trained on"],
         ["test", "Test file"],
       ]}
       value={source}
@@ -78,7 +84,7 @@ function Reviewed({ review, source }: { review: Review; source: ReviewSource }) 
         <div>
           <h3>Confusion matrix</h3>
           <p class="muted">
-            <b class="accuracy">{measured.text}</b> right, of {ROWS[source]} ({measured.detail})
+            <b class="accuracy">{measured.text}</b> right, of {rowsOf(source)} ({measured.detail})
           </p>
         </div>
         <ConfusionMatrix review={review} chosen={cell} onChoose={setCell} />

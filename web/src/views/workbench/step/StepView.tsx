@@ -40,11 +40,12 @@ export function StepView() {
   const { reply, refusal } = step.value;
   return (
     <div ref={frame} class="stack stepper">
-      {image.value && <Options rate={reply?.rate} />}
+      {/* After a refusal, only a typed rate can be put right here. */}
+      {image.value && (!refusal || options.value.rate) && <Options rate={reply?.rate} />}
       {reply && image.value ? (
         <Walk step={reply} />
       ) : (
-        <Empty>{image.value ? (refusal ?? "Taking a step…") : INVITATION}</Empty>
+        <Empty>{refusal ?? (image.value ? "Taking a step…" : INVITATION)}</Empty>
       )}
     </div>
   );
