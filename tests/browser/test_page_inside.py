@@ -15,6 +15,7 @@ from page_helpers import (
     model_bytes,
     open_tab,
     violations,
+    write_csv,
 )
 from playwright.sync_api import expect
 
@@ -141,3 +142,22 @@ def test_it_shows_each_network_of_an_ensemble_an_example_and_a_live_run(shared, 
     expect(open_tab(shared, "Inside").get_by_label("Diagram of")).to_contain_text("conv")
     expect(inside.get_by_role("radio", name="Loss")).to_be_checked()
     expect(shared["error"]).to_be_hidden()
+
+
+def test_steps_label_follows_a_model_with_other_classes(shared, inside, digits, tmp_path):
+    labels = ["odd" if digit % 2 else "even" for digit in digits.labels[:400]]
+    shared.load(write_csv(tmp_path / "parity.csv", labels, digits.images[:400]))
+    inside.get_by_role("radio", name="Step").check()
+    label = inside.get_by_label("Train a copy to say")
+    label.select_option("3")
+    choose(shared, **BRIEF | {"epochs": 8})
+    shared.train()
+    label.scroll_into_view_if_needed()
+    expect(label).to_have_value(re.compile("odd|even"))
+    expect(inside.get_by_role("button", name="Output odd")).to_be_visible()
+
+    library(shared).get_by_label("Answer with Starter model").click()
+    open_tab(shared, "Inside").get_by_role("button", name="Take an example").click()
+    expect(inside).to_contain_text("The model has no class")
+    label.select_option("3")
+    expect(inside.get_by_role("button", name="Output 3")).to_be_visible()

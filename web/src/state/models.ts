@@ -35,6 +35,7 @@ const chosen = signal<string>();
 const loaded = signal<NewModel>();
 /** It answers in place of the chosen model, until another is chosen or trained. */
 export const guest = signal<Guest>();
+export const functionAnswers = computed(() => guest.value !== undefined && !guest.value.file);
 /** The run that answers with its weights so far, in place of the active model. */
 export const liveRun = signal<string>();
 /** Counts the moments at which pictures of a run's weights are worth drawing again. */

@@ -2,9 +2,10 @@
 import { computed, effect, signal } from "@preact/signals";
 import type { Step, StepRecipe } from "../bridge/protocol";
 import { ask } from "../bridge/python";
+import { reading } from "./drawing";
 import { wetGesture } from "./ink";
 import { oneAtATime, type Outcome } from "./latest";
-import { answering } from "./models";
+import { activeModel, answering } from "./models";
 import { chosenNetwork, image, presumedLabel, subject } from "./subject";
 
 /** The pause lets the next stroke go first. */
@@ -28,17 +29,25 @@ export const options = signal<Omit<StepRecipe, "label">>({
   untrained: false,
 });
 
-const chosenLabel = signal<{ image?: Uint8Array; label: string }>();
-/** The pad's answer may change during a run. The label stays what it was for this image. */
-const firstLabel = computed(() => (image.value ? presumedLabel.peek() : undefined));
+export const classes = computed(
+  () => reading.value?.classes ?? activeModel.value?.facts.classes ?? [],
+);
+const classesKey = computed(() => JSON.stringify(classes.value));
+
+/** The pad's answer may change during a run. The label stays while the image and classes do. */
+const task = computed(() => {
+  void classesKey.value;
+  return image.value && { label: presumedLabel.peek() };
+});
+const chosenLabel = signal<{ task?: object; label: string }>();
 
 export const label = computed(() => {
   const chosen = chosenLabel.value;
-  return chosen && chosen.image === image.value ? chosen.label : firstLabel.value;
+  return chosen && chosen.task === task.value ? chosen.label : task.value?.label;
 });
 
 export function chooseLabel(wanted: string): void {
-  chosenLabel.value = { image: image.peek(), label: wanted };
+  chosenLabel.value = { task: task.peek(), label: wanted };
 }
 
 /** Whether the next request starts from a new copy. */

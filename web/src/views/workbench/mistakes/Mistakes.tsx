@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Gallery as GalleryData, Review, ReviewSource } from "../../../bridge/protocol";
-import { guest, liveRun } from "../../../state/models";
+import { functionAnswers, liveRun } from "../../../state/models";
 import { report } from "../../../state/notices";
 import { imagesInCell, testStatus, validation } from "../../../state/scoring";
 import { Segments } from "../../parts/buttons";
@@ -10,11 +10,11 @@ import { Gallery } from "../../parts/tiles";
 import { ConfusionMatrix, type Cell } from "./ConfusionMatrix";
 
 /** Inkling can't know which rows a user's function has learnt from. */
-const isFunction = () => guest.value !== undefined && !guest.value.file;
-
 function rowsOf(source: ReviewSource): string {
   if (source === "test") return "the test file";
-  return isFunction() ? "rows that it may have learnt from" : "rows that it was not trained on";
+  return functionAnswers.value
+    ? "rows that it may have learnt from"
+    : "rows that it was not trained on";
 }
 
 export function Mistakes() {
@@ -32,7 +32,7 @@ export function Mistakes() {
     <Segments<ReviewSource>
       label="Rows to review"
       options={[
-        ["validation", isFunction() ? "Loaded data" : "Rows not trained on"],
+        ["validation", functionAnswers.value ? "Loaded data" : "Rows not trained on"],
         ["test", "Test file"],
       ]}
       value={source}

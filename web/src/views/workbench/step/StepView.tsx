@@ -1,9 +1,9 @@
 import { ChevronLeft, ChevronRight, Repeat, RotateCcw } from "lucide-preact";
 import type { Moment, Step, StepPhase } from "../../../bridge/protocol";
-import { reading } from "../../../state/drawing";
-import { activeModel } from "../../../state/models";
+import { functionAnswers } from "../../../state/models";
 import {
   chooseLabel,
+  classes,
   followedWeight,
   label,
   moment,
@@ -40,8 +40,7 @@ export function StepView() {
   const { reply, refusal } = step.value;
   return (
     <div ref={frame} class="stack stepper">
-      {/* After a refusal, only a typed rate can be put right here. */}
-      {image.value && (!refusal || options.value.rate) && <Options rate={reply?.rate} />}
+      {image.value && !(refusal && functionAnswers.value) && <Options rate={reply?.rate} />}
       {reply && image.value ? (
         <Walk step={reply} />
       ) : (
@@ -52,7 +51,6 @@ export function StepView() {
 }
 
 function Options({ rate }: { rate?: number }) {
-  const classes = reading.value?.classes ?? activeModel.value?.facts.classes ?? [];
   const now = options.value;
   const set = (changes: Partial<typeof now>) => (options.value = { ...now, ...changes });
   return (
@@ -60,7 +58,7 @@ function Options({ rate }: { rate?: number }) {
       <label>
         Train a copy to say{" "}
         <select value={label.value} onChange={(event) => chooseLabel(event.currentTarget.value)}>
-          {classes.map((name) => (
+          {classes.value.map((name) => (
             <option key={name} value={name}>
               {name}
             </option>
