@@ -35,7 +35,13 @@ def folder() -> Path:
     for candidate in (package / "static", package.parents[1] / "dist"):
         if (candidate / "index.html").is_file():
             return candidate
-    raise InklingError("The page has not been built. Run python3 build.py in the checkout.")
+    if (package.parents[1] / "build.py").is_file():
+        raise InklingError("The page has not been built. Run python3 build.py in the checkout.")
+    raise InklingError(
+        "This install has the API and the command line, but not the page, because it was made "
+        "without a current Node.js. Install that (https://nodejs.org/), and then Inkling again, "
+        "with pip's --force-reinstall --no-deps --no-cache-dir."
+    )
 
 
 def serve(port: int = PORT, open_browser: bool = True) -> None:

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import tomllib
 import urllib.request
 import venv
 import zipfile
@@ -13,6 +14,8 @@ from pathlib import Path
 
 import pytest
 
+from inkling import __version__
+from inkling.network.fast.compiled import choose_file
 from inkling_kernels.builds import BUILDS
 from tooling.dist import RUNTIME, build_dist
 from tooling.paths import ROOT
@@ -20,6 +23,9 @@ from tooling.visit import SEVEN, Visit
 
 pytestmark = pytest.mark.full
 
+GIT_URL = ROOT.as_uri().replace("file://", "git+file://localhost")  # older pips insist on a host
+FOR_THE_TESTS = ("filelock", "hypothesis", "onnxruntime", "playwright", "pytest", "selenium")
+AT_THE_FLOORS = ("api", "cli", "frames", "sklearn", "results", "training", "reader_*", "ink_*")
 OUTSIDE = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
 
 
@@ -81,8 +87,32 @@ def test_the_wheel_needs_nothing_but_python(tmp_path, browser):
 
 def test_a_git_url_builds_the_page_in_a_new_clone(tmp_path, browser):
     environment = Environment(tmp_path)
-    url = ROOT.as_uri().replace("file://", "git+file://localhost")  # older pips insist on a host
     # Earlier versions had this extra, and their users' scripts still ask for it.
-    installed = environment.run("pip", "install", f"inkling[fast] @ {url}", alone=False)
+    installed = environment.run("pip", "install", f"inkling[fast] @ {GIT_URL}", alone=False)
     assert "halide" not in installed.splitlines()[-1]
     check_the_page_and_the_command_line(environment, browser)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="links git into the environment")
+@pytest.mark.skipif(sys.version_info >= (3, 13), reason="the floors have no wheels for this Python")
+def test_without_node_it_installs_beside_its_floors_and_passes_its_tests_there(tmp_path):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    ranges = [*project["dependencies"], *project["optional-dependencies"]["notebook"]]
+    floors = [one.partition(",")[0].replace(">=", "==") for one in ranges]
+    pins = (ROOT / "requirements/test.txt").read_text().splitlines()
+    tools = [pin for pin in pins if pin.partition("==")[0] in FOR_THE_TESTS]
+    environment = Environment(tmp_path)
+    environment.run("pip", "install", "--only-binary=:all:", *floors, *tools)
+    for program in ("git", "git-upload-pack"):
+        (environment.scripts / program).symlink_to(shutil.which(program))
+    installed = environment.run("pip", "install", f"inkling[notebook] @ {GIT_URL}")
+    assert installed.split("Successfully installed")[-1].split() == [f"inkling-{__version__}"]
+
+    serve = [environment.scripts / "inkling", "serve", "--port", "0", "--no-browser"]
+    refusal = subprocess.run(serve, env=OUTSIDE, capture_output=True, text=True, timeout=60)
+    assert (refusal.returncode, "without a current Node.js" in refusal.stderr) == (1, True)
+    build = "from inkling.network.fast.compiled import choose_file; print(choose_file().name)"
+    assert environment.run("python", "-c", build).strip() == choose_file().name
+
+    tests = [path for name in AT_THE_FLOORS for path in ROOT.glob(f"tests/unit/test_{name}.py")]
+    environment.run("pytest", "-q", "-p", "no:cacheprovider", *tests)

@@ -19,6 +19,7 @@ from tooling.paths import KERNELS, PY
 
 OLD_X86 = {"SSE41": True, "AVX2": False, "FMA3": False, "X86_V3": False}
 NEW_X86 = dict.fromkeys(OLD_X86, True)
+NUMPY_2_0 = dict.fromkeys(("SSE41", "AVX2", "FMA3", "F16C"), True)
 ARM = {"ASIMD": True}
 
 
@@ -50,6 +51,8 @@ def pretend(monkeypatch, platform, features):
         ("linux", NEW_X86, "linux-x86-64-avx2.so"),
         ("linux", OLD_X86, "linux-x86-64-baseline.so"),
         ("linux", {**NEW_X86, "X86_V3": False}, "linux-x86-64-baseline.so"),
+        ("linux", NUMPY_2_0, "linux-x86-64-avx2.so"),
+        ("linux", {**NUMPY_2_0, "AVX2": False}, "linux-x86-64-baseline.so"),
         ("linux", ARM, "linux-arm64.so"),
         ("darwin", ARM, "macos-arm64.dylib"),
         ("win32", NEW_X86, "windows-x86-64-avx2.dll"),

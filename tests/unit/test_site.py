@@ -52,5 +52,8 @@ def test_the_zip_has_the_page_at_its_top(page):
 
 def test_a_page_that_is_not_built_is_explained(page):
     (page / "index.html").unlink()
+    with pytest.raises(InklingError, match=r"not the page.*Node"):
+        site.zipped()
+    (page.parents[2] / "build.py").touch()
     with pytest.raises(InklingError, match="has not been built"):
         site.zipped()

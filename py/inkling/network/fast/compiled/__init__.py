@@ -30,8 +30,10 @@ def choose_file() -> Path:
 def _runnable_builds() -> dict[str, int]:
     """Their names and checksums, the preferred one first."""
     # NumPy has asked the CPU what it can do, and the system whether it keeps the wide registers.
-    from numpy._core._multiarray_umath import __cpu_features__ as features
+    from numpy._core._multiarray_umath import __cpu_features__ as reported
 
+    # Older NumPys don't name the level. No CPU has AVX2, FMA and F16C without the rest of it.
+    features = {"X86_V3": reported.get("F16C"), **reported}
     return {
         name: build["crc32"]
         for name, build in json.loads((FOLDER / MANIFEST).read_bytes())["builds"].items()
