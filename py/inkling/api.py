@@ -1,14 +1,16 @@
 """Inkling from Python: read, train, predict, save and load.
 
-Wherever data is asked for, give the path of a file or a folder, a list of such paths, an array of
-images or a `Dataset`.
+Wherever data is asked for, give the path of a file or a folder, a list of such paths, a pandas
+DataFrame, an array of images or a `Dataset`.
 
 Bad input raises `InklingError`, and a file that can't be opened `OSError`.
 """
 
 import os
+import sys
 import warnings
 from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, TypedDict, Unpack, cast
 
@@ -57,7 +59,7 @@ def read(
     progress: Progress | None = None,
     **corrections: Unpack[_Corrections],
 ) -> Dataset:
-    """Read images, with their labels if they have any. `labels` goes with an array of images.
+    """Read images, with their labels if they have any. `labels` go with an array or a DataFrame.
 
     Read test data `like` the model, so that it is scaled and turned to fit what that knows.
     `need_labels` refuses a file that can't be trained on. The other keywords overrule what the
@@ -66,11 +68,14 @@ def read(
     from inkling.data import reader
     from inkling.data.corrections import Corrections
 
+    if isinstance(data, list | tuple) and any(map(_is_frame, data)):
+        parts = [read(part, like=like, need_labels=need_labels, **corrections) for part in data]
+        data, corrections = merge(parts), {}
     fixes, fit = Corrections(**corrections), like.fit if like else Fit()
     paths = _as_paths(data)
     if labels is not None and (paths or isinstance(data, Dataset)):
         raise InklingError("Separate labels go with an array of images. A file brings its own.")
-    told = 0
+    names, told = None if labels is None else _as_array(labels), 0
     if isinstance(data, Dataset):
         if corrections:
             raise InklingError("This dataset has already been read. Correct it when reading it.")
@@ -81,8 +86,11 @@ def read(
             dataset = finish(steps, progress)
         for cause in dataset.source.unread:
             warnings.warn(cause, stacklevel=2)
+    elif _is_frame(data):
+        steps = reader.read_frame(data, names, fit=fit, corrections=fixes, need_labels=need_labels)
+        dataset = finish(steps, progress)
     else:
-        images, names = _as_array(data, float), None if labels is None else _as_array(labels, str)
+        images = _as_array(data, float)
         if like is not None and images.shape in ((like.side, like.side), (like.side**2,)):
             images = images[None]
         dataset = finish(reader.read_arrays(images, names, fit=fit, corrections=fixes), progress)
@@ -112,7 +120,14 @@ def suspects(
     """The rows whose label is likely a slip, the likeliest first: see `.rows` and `.answers`."""
     from inkling.training.suspects import find_suspects
 
-    return finish(find_suspects(read(data, labels, need_labels=True), seed, cores), progress)
+    dataset = read(data, labels, need_labels=True)
+    found = finish(find_suspects(dataset, seed, cores), progress)
+    typed = dict(
+        zip(dataset.classes, dataset.label_type.labels(dataset.classes).tolist(), strict=True)
+    )
+    return replace(
+        found, labels=[typed[x] for x in found.labels], answers=[typed[x] for x in found.answers]
+    )
 
 
 def clean(
@@ -142,6 +157,7 @@ def train(
     The other keywords are settings, such as `preset="best"` or `epochs=2`.
     """
     from inkling.data.reader import check_trainable
+    from inkling.notebook import with_progress_bar
     from inkling.training import Run, audience, resolve_for
 
     start = start if start is None or isinstance(start, Model) else load(start)
@@ -149,7 +165,9 @@ def train(
     dataset = read(data, labels, need_labels=start is None)
     if start is None:
         check_trainable(dataset)
-    return finish(audience.current.watch(Run(dataset, resolved, start=start)), progress)
+    run = Run(dataset, resolved, start=start)
+    steps = audience.current.watch(run)
+    return finish(steps if progress else with_progress_bar(run, steps), progress)
 
 
 def combine(models: Sequence[Model]) -> Model:
@@ -222,7 +240,7 @@ def _answers(
     model: Model, dataset: Dataset, cores: int | None, progress: Progress | None
 ) -> Results:
     steps = model.classify(dataset, resolve({"cores": cores}).cores)
-    return Results(dataset, model.classes, finish(steps, progress))
+    return Results(dataset, model.classes, finish(steps, progress), label_type=model.label_type)
 
 
 def _warn(dataset: Dataset, notes: Sequence[str]) -> None:
@@ -231,17 +249,22 @@ def _warn(dataset: Dataset, notes: Sequence[str]) -> None:
         warnings.warn(note if " + " in name else f"{name}: {note}", stacklevel=3)
 
 
+def _is_frame(data: object) -> bool:
+    pandas = sys.modules.get("pandas")  # whoever has a DataFrame has loaded it
+    return pandas is not None and isinstance(data, pandas.DataFrame)
+
+
 def _as_paths(data: Data) -> list[FilePath]:
     items = list(data) if isinstance(data, list | tuple) else [data]
     are_paths = all(isinstance(item, str | os.PathLike) for item in items)
     return cast("list[FilePath]", items) if are_paths else []
 
 
-def _as_array(values: object, kind: type[float] | type[str]) -> "np.typing.NDArray[np.generic]":
-    """Numbers stay as they are. Strings and objects, as pandas gives them, become `kind`."""
+def _as_array(values: object, kind: type[float] | None = None) -> "np.typing.NDArray[np.generic]":
+    """Numbers stay as they are. Strings and objects become `kind`, if one is given."""
     try:
         array = np.asarray(values)
-        return array.astype(kind) if array.dtype.kind in "OUT" else array
+        return array.astype(kind) if kind and array.dtype.kind in "OUT" else array
     except (ValueError, TypeError) as error:
         raise InklingError(
             f"This can't be read as an array of images or labels: {error}"

@@ -10,6 +10,7 @@ from inkling.api import Data, read
 from inkling.arrays import Floats, Shape
 from inkling.data.dataset import Dataset
 from inkling.errors import InklingError
+from inkling.models.history import History
 from inkling.models.model import Model
 from inkling.network.inputs import Scale
 from inkling.network.layer import Layer
@@ -102,9 +103,10 @@ def _as_model(function: Scorer, data: Data) -> Model:
         settings=replace(settings, layers=getattr(function, "__name__", "function")),
         accuracy=None,
         row_hashes=np.zeros(0, np.uint64),
-        history=(),
+        history=History(),
         used_pen=False,
         drawings=0,
         continued=False,
         handwriting=finish(prepare(dataset, rows, settings, None, None)).handwriting,
+        label_type=dataset.label_type,
     )

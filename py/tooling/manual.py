@@ -31,7 +31,7 @@ GUIDES = {"page": "Using the page", "lesson": "A lesson plan", "code": "Code"}
 
 def write_manual(folder: Path) -> None:
     folder.mkdir()
-    for file in (STYLE, *DOCS.glob("*.png")):
+    for file in (STYLE, *DOCS.glob("*.png"), *DOCS.glob("*.ipynb")):
         shutil.copyfile(file, folder / file.name)
     for source in (README, *DOCS.glob("*.md")):
         page = _page(source.read_text(encoding="utf-8"))

@@ -33,7 +33,7 @@ SECTIONS = {
         *(library.library, library.learning, cores.cores, cores.helpers, cores.others),
         *(own_data.pictures, own_data.integers, own_data.suspects, own_data.drawn, own_data.turned),
         *(lesson.experiments, lesson.code),
-        *(accuracy.best, scripts.native, scripts.handwriting, accuracy.ensemble),
+        *(accuracy.best, scripts.native, scripts.notebook, scripts.handwriting, accuracy.ensemble),
     )
 }
 

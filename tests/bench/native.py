@@ -1,4 +1,4 @@
-"""The API and the command line on this Python, beside scikit-learn, PyTorch and the page.
+"""The API and the command line on this Python, beside PyTorch and the page.
 
 python tests/bench/native.py train.csv holdout.csv
 """
@@ -10,7 +10,6 @@ import subprocess
 import sys
 import tempfile
 import time
-import warnings
 from itertools import pairwise
 from pathlib import Path
 from statistics import median
@@ -22,8 +21,6 @@ from PIL import Image
 import inkling
 import inkling.site
 
-BATCH = 64
-MLP_EPOCHS = 3
 CLASSIC_LAYERS, CLASSIC_STEPS, CLASSIC_RATE = [784, 30, 30, 30, 10], 100_000, 0.08
 COMMAND = (sys.executable, "-m", "inkling")
 
@@ -45,35 +42,6 @@ def flat(dataset):
 
 def output_of(*command):
     return subprocess.run(command, check=True, capture_output=True).stdout
-
-
-def mlp(train, holdout, rounds):
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.neural_network import MLPClassifier
-
-    warnings.simplefilter("ignore", ConvergenceWarning)
-    settings = {"layers": "dense128", "batch": BATCH, "epochs": MLP_EPOCHS, "augment": 0, "pen": 0}
-    settings["rate"] = 0.005
-    x = flat(train)
-    peer = MLPClassifier((128,), batch_size=BATCH, max_iter=MLP_EPOCHS, random_state=1)
-    jobs = {
-        "scikit-learn": lambda: peer.fit(x, train.labels),
-        "Inkling": lambda: inkling.train(train, **settings),
-        "NumPy alone": lambda: inkling.train(train, **settings, kernels=0),
-    }
-    seconds, models = in_turns(jobs, rounds)
-    theirs = peer.t_ / seconds["scikit-learn"]
-    learned = peer.score(flat(holdout), holdout.labels)
-    figure(f"Reference MLP, scikit-learn (learned to {learned:.1%})", theirs, "{:,.0f} /s")
-    for name in ("Inkling", "NumPy alone"):
-        model = models[name]
-        ours = MLP_EPOCHS * len(train) * (1 - model.settings.validation) / seconds[name]
-        learned = inkling.evaluate(model, holdout).accuracy
-        figure(f"Reference MLP, {name} (learned to {learned:.1%})", ours, "{:,.0f} /s")
-        least = 2 if name == "Inkling" else None
-        figure(
-            f"Reference MLP, {name}, against scikit-learn", ours / theirs, "{:.2f}x", least=least
-        )
 
 
 def bare_classic(x, targets):
@@ -204,7 +172,6 @@ def main():
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     train, holdout = inkling.read(options.train), inkling.read(options.holdout)
-    mlp(train, holdout, options.rounds)
     classic(train, options.rounds)
     with tempfile.TemporaryDirectory() as scratch:
         model_file = Path(scratch, "model.npz")

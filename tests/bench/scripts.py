@@ -10,16 +10,19 @@ FOLDER = Path(__file__).parent
 
 
 def native(bench):
-    """The API and the command line, beside scikit-learn and PyTorch"""
+    """The command line and the classic script, beside PyTorch and the page"""
+    _beside_peers("native.py", bench)
+
+
+def notebook(bench):
+    """The API, DataFrames and InklingClassifier, beside scikit-learn and PyTorch"""
+    _beside_peers("in_notebook.py", bench)
+
+
+def _beside_peers(script, bench):
     files = bench.given("train"), bench.given("holdout")
     install.python_packages("bench")
-    run(
-        sys.executable,
-        FOLDER / "native.py",
-        *files,
-        f"--rounds={bench.options.rounds}",
-        cwd=Path.cwd(),
-    )
+    run(sys.executable, FOLDER / script, *files, f"--rounds={bench.options.rounds}", cwd=Path.cwd())
 
 
 def handwriting(bench):

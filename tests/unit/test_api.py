@@ -47,8 +47,8 @@ def test_a_saved_model_gives_the_same_answers(model, tmp_path):
 
 
 def test_one_image_needs_no_batch_axis(model):
-    assert inkling.predict(model, IMAGES[1]).labels == ["1"]
-    assert inkling.predict(model, IMAGES[2].ravel()).labels == ["2"]
+    assert inkling.predict(model, IMAGES[1]).labels.tolist() == [1]
+    assert inkling.predict(model, IMAGES[2].ravel()).labels.tolist() == [2]
 
 
 def test_what_the_reader_skips_is_a_warning(model, tmp_path):

@@ -25,7 +25,7 @@ def results(**changes):
 def test_measures_match_classes_by_name():
     found = results()
     assert found.classes == ("a", "b", "c", "z")
-    assert found.labels == ["b", "c", "c", "c"]
+    assert found.labels.tolist() == found.texts == ["b", "c", "c", "c"]
     assert found.accuracy == 0.5
     assert found.confusion.tolist() == [[0, 0, 0, 0], [0, 1, 1, 0], [0, 0, 1, 0], [0, 0, 1, 0]]
     assert found.precision() == [None, 1, 1 / 3, None]

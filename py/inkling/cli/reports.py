@@ -6,11 +6,12 @@ from pathlib import Path
 from textwrap import indent
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from inkling.data.dataset import Conventions, Dataset
-from inkling.data.pixels import describe_range
-from inkling.models.accuracy import Accuracy, describe
+from inkling.data.dataset import Dataset
+from inkling.data.summaries import dataset_facts, describe_images
+from inkling.models.accuracy import describe
 from inkling.models.model import Model
 from inkling.models.results import Results
+from inkling.models.summaries import class_scores, model_facts
 from inkling.reading.reader import Reading
 
 if TYPE_CHECKING:
@@ -23,48 +24,27 @@ class Report(NamedTuple):
 
 
 def of_dataset(dataset: Dataset) -> Report:
-    source, counts = dataset.source, dataset.class_counts()
-    facts = {
-        "File": source.name,
-        "Form": source.form,
-        "Rows": f"{len(dataset):,}",
-        "Images": _images(dataset.side, dataset.conventions, source.lowest),
-        "Label": source.label_options.get(source.label, source.label),
-        "Ids": "none" if dataset.ids is None else source.id_name or "a column without a heading",
-        "Classes": ", ".join(f"{name} ({count:,})" for name, count in counts.items()) or "none",
-        "Pixel sum": f"{dataset.pixel_sum:,}",
-    }
-    return Report(dataset.summary() | {"read_as": dataset.how_read()}, _aligned(facts))
+    data = dataset.summary() | {"read_as": dataset.how_read()}
+    return Report(data, _aligned(dataset_facts(dataset)))
 
 
 def in_brief(dataset: Dataset) -> str:
-    images = _images(dataset.side, dataset.conventions, dataset.source.lowest)
+    images = describe_images(dataset.side, dataset.conventions, dataset.source.lowest)
     return f"{len(dataset):,} rows of {len(dataset.classes)} classes, {images}"
 
 
 def of_model(model: Model) -> Report:
     settings = model.settings.as_dict()
-    parameters = sum(len(network.parameters) for network in model.networks)
     data = {
         "classes": model.classes,
         "side": model.side,
         "conventions": asdict(model.conventions),
-        "parameters": parameters,
+        "parameters": model.parameter_count,
         **_validation(model),
         "used_pen": model.used_pen,
         "settings": settings,
     }
-    facts = {
-        "Layers": f"{model.architecture} ({parameters:,} parameters)",
-        "Images": _images(model.side, model.conventions),
-        "Classes": ", ".join(model.classes),
-        "Accuracy": describe(model.accuracy),
-        "Pen styles": "used" if model.used_pen else "not used",
-        "Settings": " ".join(
-            f"{k}={v}" for k, v in model.settings.recipe().items() if v is not None
-        ),
-    }
-    return Report(data, _aligned(facts))
+    return Report(data, _aligned(model_facts(model)))
 
 
 def of_training(model: Model, samples: int, seconds: float, stopped: bool, output: Path) -> Report:
@@ -100,7 +80,7 @@ def of_evaluation(results: Results, trained_on: int, by_row: bool, wrong_only: b
 
 
 def of_predictions(results: Results) -> list[dict[str, object]]:
-    rows = zip(results.ids, results.labels, results.confidence.tolist(), strict=True)
+    rows = zip(results.ids, results.texts, results.confidence.tolist(), strict=True)
     return [{"id": id, "label": label, "confidence": round(p, 4)} for id, label, p in rows]
 
 
@@ -110,9 +90,9 @@ def of_pictures(readings: list[tuple[str, Reading]]) -> Report:
 
 
 def of_suspects(found: "Suspects") -> Report:
-    rows = zip(found.rows, found.labels, found.answers, found.confidence, strict=True)
-    keys = ("row", "label", "answer", "confidence")
-    return Report([dict(zip(keys, row, strict=True)) for row in rows], [])
+    from inkling.training.suspects import COLUMNS
+
+    return Report([dict(zip(COLUMNS, row, strict=True)) for row in found.table()], [])
 
 
 def _picture_line(name: str, reading: Reading) -> str:
@@ -132,22 +112,8 @@ def _class_table(results: Results) -> Iterator[str]:
     yield f"Accuracy {results.accuracy.text} ({results.right:,} of {results.accuracy.detail})"
     yield ""
     yield f"{'Rows':>9}  Precision   Recall  Class"
-    totals = results.confusion.sum(axis=1).tolist()
-    for rows, precision, recall, name in zip(
-        totals, results.precision(), results.recall(), results.classes, strict=True
-    ):
-        yield f"{rows:9,}  {_percent(precision):>9}  {_percent(recall):>7}  {name}"
-
-
-def _percent(share: Accuracy | None) -> str:
-    return "-" if share is None else share.text
-
-
-def _images(side: int, conventions: Conventions, lowest: float = 0) -> str:
-    polarity = "dark on light" if conventions.dark_on_light else "light on dark"
-    orientation = "transposed" if conventions.transposed else "upright"
-    values = describe_range(lowest, conventions.full_scale)
-    return f"{side} × {side}, values {values}, {polarity}, {orientation}"
+    for name, rows, precision, recall in class_scores(results):
+        yield f"{rows:9,}  {precision:>9}  {recall:>7}  {name}"
 
 
 def _aligned(facts: dict[str, str]) -> list[str]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from inkling.arrays import Indices, Pixels
+from inkling.data.label_types import AS_FOUND, LabelType
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -59,6 +60,7 @@ class Dataset:
     conventions: Conventions = field(default_factory=Conventions)
     ids: tuple[str, ...] | None = None  # the file's own name for each row
     source: Source = field(default_factory=Source)
+    label_type: LabelType = AS_FOUND
 
     def __len__(self) -> int:
         return len(self.images)
@@ -66,6 +68,11 @@ class Dataset:
     def __repr__(self) -> str:
         labels = "unlabelled" if self.labels is None else f"{len(self.classes)} classes"
         return f"<Dataset of {len(self):,} images, {self.side} × {self.side}, {labels}>"
+
+    def _repr_html_(self) -> str:
+        from inkling.data.summaries import dataset_html
+
+        return dataset_html(self)
 
     @property
     def side(self) -> int:
@@ -88,6 +95,9 @@ class Dataset:
 
     def with_labels(self, labels: Indices | None, classes: tuple[str, ...]) -> "Dataset":
         return self._changed(labels=labels, classes=classes)
+
+    def with_label_type(self, label_type: LabelType) -> "Dataset":
+        return self._changed(label_type=label_type)
 
     def with_source(self, **fields: Any) -> "Dataset":
         return self._changed(source=replace(self.source, **fields))

@@ -8,6 +8,7 @@ import numpy as np
 
 from inkling.data import limits, orienting
 from inkling.data.dataset import Dataset
+from inkling.data.label_types import LabelType
 from inkling.data.labels import in_order
 from inkling.data.refusals import NoLabels, counted, listed
 from inkling.errors import InklingError
@@ -49,6 +50,7 @@ def merge(parts: Sequence[Dataset]) -> Dataset:
         first.conventions,
         ids if len(set(ids)) == len(images) else None,
         first.source,
+        LabelType.shared(part.label_type for part in parts),
     )
 
 

@@ -84,7 +84,7 @@ class PixelStore:
             raise InklingError(f"The values of {self._name} are all below {self.lowest:g}.")
 
     def _scale(self, peak: float, usual_peak: float) -> float:
-        own = next((scale for scale in _USUAL_SCALES if peak <= scale), 255)
+        own = usual_scale(peak * _ROUNDING) or 255
         if self._fit.like is None or usual_peak <= 0:
             return own
         trained = self._fit.like.full_scale
@@ -129,6 +129,11 @@ class PixelStore:
                         f"this row's values run 0–1, but the others' run 0–{self.full_scale:g}. "
                         "Put all the rows on one scale, or correct the value range.",
                     )
+
+
+def usual_scale(peak: float) -> float | None:
+    """The top of the usual range that values up to `peak` are in, if there is one."""
+    return next((scale for scale in _USUAL_SCALES if peak <= scale * _ROUNDING), None)
 
 
 def describe_range(lowest: float, top: float) -> str:

@@ -12,6 +12,7 @@ from inkling.data.containers import Entry, PickedFile, unpack
 from inkling.data.corrections import NO_CORRECTIONS, Corrections
 from inkling.data.dataset import Dataset
 from inkling.data.fit import NEW_DATA, Fit
+from inkling.data.label_types import LabelType
 from inkling.data.labels import likely_typos
 from inkling.data.names import shared_folder
 from inkling.data.numbers import Values
@@ -73,10 +74,28 @@ def read_arrays(
     """The same as `read`, for arrays in memory."""
     tensor = tensors.in_memory("The images array", images)
     dataset = yield from tensors.read_images(tensor, corrections, fit)
-    if labels is not None:
-        tensor = tensors.in_memory("the labels array", labels)
-        dataset = yield from tensors.with_labels(dataset, tensor)
-    return _made_upright(dataset, fit, corrections)
+    return _made_upright((yield from _labelled(dataset, labels)), fit, corrections)
+
+
+def read_frame(
+    frame: object, labels: "Values | None", *, fit: Fit, corrections: Corrections, need_labels: bool
+) -> Steps[Dataset]:
+    """The same for a DataFrame. `labels` take the place of any that it has."""
+    from inkling.data.tables import frames
+
+    dataset = yield from frames.read_frame(frame, corrections, fit, need_labels and labels is None)
+    dataset = yield from _labelled(dataset, labels)
+    return _made_upright(
+        dataset.with_notes(*likely_typos(dataset.class_counts())), fit, corrections
+    )
+
+
+def _labelled(dataset: Dataset, labels: "Values | None") -> Steps[Dataset]:
+    if labels is None:
+        return dataset
+    labels = tensors.plain_labels(labels)
+    dataset = yield from tensors.with_labels(dataset, tensors.in_memory("the labels array", labels))
+    return dataset.with_label_type(LabelType.of(labels))
 
 
 def check_trainable(dataset: Dataset) -> None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from inkling.errors import InklingError
+from inkling.models.history import History
 from inkling.models.model import Model
 from inkling.models.voting import CLEAR_LEAD
 from inkling.network.architecture import check_ensemble
@@ -37,7 +38,7 @@ def combine(models: Sequence[Model]) -> Model:
         settings=replace(first.settings, layers=layers, networks=count),
         accuracy=None,
         row_hashes=np.unique(np.concatenate([model.row_hashes for model in models])),
-        history=(),
+        history=History(),
         used_pen=any(model.used_pen for model in models),
         drawings=max(model.drawings for model in models),
         # One that knows more hands is the fairer judge of what looks familiar.

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from inkling.arrays import Floats, Hashes, Mask, Pixels
+from inkling.arrays import Array, Floats, Hashes, Mask, Pixels
 from inkling.data.dataset import Conventions, Dataset
 from inkling.data.fit import Fit
+from inkling.data.label_types import AS_FOUND, LabelType
 from inkling.errors import InklingError
 from inkling.models.accuracy import Accuracy, describe
-from inkling.models.history import Point
+from inkling.models.history import History
 from inkling.models.voting import vote, vote_on_rows
 from inkling.network.losses import log_softmax
 from inkling.network.network import Network
@@ -36,15 +37,30 @@ class Model:
     settings: Settings  # a record only: `networks` is the architecture
     accuracy: Accuracy | None  # on the validation rows, if there were any
     row_hashes: Hashes  # of the rows that it has been trained on, sorted
-    history: tuple[Point, ...]
+    history: History
     used_pen: bool
     drawings: int  # how many of the user's joined the data
     continued: bool  # it started from another model
 
     handwriting: "Handwriting"  # travels with the model, for `reading/`; classifying needs none
+    label_type: LabelType = AS_FOUND
 
     def __repr__(self) -> str:
         return f"<Model {self.architecture}, validation accuracy {describe(self.accuracy)}>"
+
+    def _repr_html_(self) -> str:
+        from inkling.models.summaries import model_html
+
+        return model_html(self)
+
+    @property
+    def labels(self) -> Array:
+        """The classes, in the type that the training data had them in."""
+        return self.label_type.labels(self.classes)
+
+    @property
+    def parameter_count(self) -> int:
+        return sum(len(network.parameters) for network in self.networks)
 
     @property
     def architecture(self) -> str:

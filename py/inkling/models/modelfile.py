@@ -9,6 +9,7 @@ import numpy as np
 
 from inkling.arrays import Array
 from inkling.data.dataset import Conventions
+from inkling.data.label_types import LabelType
 from inkling.ink.familiarity import Familiarity
 from inkling.ink.handwriting import Handwriting
 from inkling.ink.lessons import Lessons
@@ -33,6 +34,7 @@ def to_bytes(model: Model) -> bytes:
     accuracy, handwriting = model.accuracy, model.handwriting
     description = {
         "classes": model.classes,
+        "label_type": asdict(model.label_type),
         "side": model.side,
         "networks": entries,
         "clear_lead": model.clear_lead,
@@ -88,6 +90,7 @@ def from_bytes(data: bytes, own_layers: blueprints.OwnLayers = ()) -> Model:
             drawings=int(description["drawings"]),
             continued=bool(description["continued"]),
             handwriting=_handwriting(description, arrays),
+            label_type=LabelType(**description.get("label_type", {})),
         )
 
 

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inkling.arrays import Floats, Indices
+from inkling.arrays import Array, Floats, Indices
 from inkling.data.dataset import Dataset
+from inkling.data.label_types import AS_FOUND, LabelType
 from inkling.data.writing import to_csv
 from inkling.errors import InklingError
 from inkling.models.accuracy import Accuracy, describe
@@ -32,9 +33,10 @@ class Results:
         classes: Sequence[str],
         probabilities: Floats,
         rows: Indices | None = None,
+        label_type: LabelType = AS_FOUND,
     ) -> None:
         """`rows` are the dataset's places in its file, if it is only a part of that."""
-        self.dataset = dataset
+        self.dataset, self._class_labels = dataset, label_type.labels(classes)
         self.row_numbers: Indices = (np.arange(len(dataset)) if rows is None else rows) + 1
         self.probabilities = probabilities
         self.answers: Indices = probabilities.argmax(axis=1)
@@ -47,12 +49,22 @@ class Results:
             return f"<Results, accuracy {describe(self.accuracy)}>"
         return f"<Results for {len(self.dataset):,} unlabelled images>"
 
+    def _repr_html_(self) -> str:
+        from inkling.models.summaries import results_html
+
+        return results_html(self)
+
     @property
     def labelled(self) -> bool:
         return self.dataset.labels is not None
 
     @property
-    def labels(self) -> list[str]:
+    def labels(self) -> Array:
+        """The answer for each row, in the type of the labels that the model was trained on."""
+        return self._class_labels[self.answers]
+
+    @property
+    def texts(self) -> list[str]:
         """The answer for each row, as text."""
         return [self.classes[answer] for answer in self.answers.tolist()]
 
@@ -68,7 +80,7 @@ class Results:
         """The answers as Kaggle wants them."""
         numbered = self.dataset.ids is None or self.dataset.source.id_name.lower() == "imageid"
         header = ["ImageId", "Label"] if numbered else ["id", "label"]
-        return to_csv(header, zip(self.ids, self.labels, strict=True))
+        return to_csv(header, zip(self.ids, self.texts, strict=True))
 
     # Everything below needs a labelled dataset.
 

@@ -6,12 +6,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from inkling.arrays import Floats, Indices
+from inkling.errors import InklingError
 from inkling.models.accuracy import mean_recall
 from inkling.models.history import Point
 
 FAIR_CHANCE = 50  # steps; a run of fewer may be at chance just for being short
 BLOW_UP = 4  # times the first loss
 CLEAR_LEAD = 0.05  # of the way from chance to perfect; on many rows, three deviations will do
+
+
+class Collapsed(InklingError):
+    """The weights are sound numbers, but of no use."""
 
 
 def has_collapsed(logits: Floats, labels: Indices, history: Sequence[Point], steps: int) -> bool:

@@ -28,6 +28,7 @@ class Learners:
             blank = optimizer_for(settings, len(network.parameters)).memory
             self.memories.append([np.array(list(blank.values()))] * pace.replicas)
         self.position = 0  # the samples that each network has trained on
+        self.steps_before = 0  # of earlier runs, whose memories these are
         self.notes: list[str] = []  # on edited layers that run without their kernels
         self.blow_up: list[float] = []  # the loss of each step in the round that diverged
 
@@ -44,7 +45,7 @@ class Learners:
                 *streams[number].take(*part),
                 self.settings,
                 progress=(start / length, stop / length),
-                steps_before=start // (replicas * batch),
+                steps_before=self.steps_before + start // (replicas * batch),
                 chance=(number, part[0]),
             )
             for number, network in enumerate(self.networks)

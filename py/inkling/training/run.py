@@ -9,7 +9,7 @@ from inkling.arrays import Floats, Indices
 from inkling.data.dataset import Dataset
 from inkling.errors import InklingError
 from inkling.models.accuracy import Accuracy
-from inkling.models.history import Point
+from inkling.models.history import History, Point
 from inkling.models.model import Model
 from inkling.models.voting import CLEAR_LEAD, vote_on_rows
 from inkling.network.architecture import check_ensemble, plan
@@ -19,7 +19,7 @@ from inkling.network.stage import count_parameters
 from inkling.settings import Settings
 from inkling.steps import Result, Steps, stretch
 from inkling.training.calibration import USUAL_TEMPERATURES, fit_temperature
-from inkling.training.collapse import has_collapsed
+from inkling.training.collapse import Collapsed, has_collapsed
 from inkling.training.continuing import in_classes_of
 from inkling.training.learners import Learners
 from inkling.training.pace import pace_for
@@ -43,10 +43,12 @@ class Run:
         drawings: Dataset | None = None,
         start: Model | None = None,
         length: int | None = None,
+        more_to_come: bool = False,
     ) -> None:
         """With a model to `start` from, the run goes on from copies of its networks.
 
-        `length` is the samples for each network, in place of what the settings lead to.
+        `length` is the samples for each network, in place of what the settings lead to. With
+        `more_to_come`, the data may hold a single class, and the run may end at chance.
         """
         if dataset.labels is None:
             raise InklingError("This data has no labels, so there is nothing to learn from it.")
@@ -56,7 +58,9 @@ class Run:
         self.dataset, self.drawings, self.start, self.length = dataset, drawings, start, length
         self._labels = dataset.labels
         networks = _first_networks(dataset, settings, start)
-        self.split: Split = split(dataset, settings, start.trained_on(dataset) if start else None)
+        self._more_to_come = more_to_come
+        known = np.zeros(len(dataset), bool) if more_to_come else None
+        self.split: Split = split(dataset, settings, start.trained_on(dataset) if start else known)
         samples = length or settings.samples(len(self.split.training))
         pace = pace_for([network.stages for network in networks], settings, samples)
         self.settings_given, self.settings = settings, replace(settings, replicas=pace.replicas)
@@ -100,7 +104,8 @@ class Run:
             yield learners.position / length
         logits = yield from self._pausing(self._logits(validation, self._clear_lead))
         yield from self._pausing(self._add_point(logits, known))
-        yield from self._pausing(self._refuse_collapse())
+        if not self._more_to_come:
+            yield from self._pausing(self._refuse_collapse())
         return (yield from self._pausing(self._finished(logits)))
 
     def model_so_far(self) -> Steps[Model | None]:
@@ -124,11 +129,12 @@ class Run:
             settings=replace(self.settings, cores=None),
             accuracy=self.accuracy,
             row_hashes=np.zeros(0, np.uint64),
-            history=tuple(self.history),
+            history=History(self.history),
             used_pen=self.preparation.used_pen,
             drawings=self.preparation.drawings,
             continued=self.start is not None,
             handwriting=self.preparation.handwriting,
+            label_type=(self.start or self.dataset).label_type,
         )
 
     def _prepare(self) -> Steps[int]:
@@ -155,7 +161,7 @@ class Run:
         logits = yield from self._logits(rows)
         steps = self.learners.position // self.settings.batch
         if has_collapsed(logits, self._labels[rows], self.history, steps):
-            raise InklingError(
+            raise Collapsed(
                 "Training collapsed: the network does no better than chance, even on its own "
                 f"training rows. Lower the learning rate, which is {self.settings.rate:g}, or "
                 "check the layers and the labels."

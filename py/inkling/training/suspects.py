@@ -1,11 +1,13 @@
 """Rows whose label is likely a slip. Each is judged by a network that never trained on it."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from inkling.arrays import Floats, Indices
 from inkling.data.dataset import Dataset
+from inkling.data.labels import class_name
 from inkling.data.reader import check_trainable
 from inkling.data.writing import to_csv
 from inkling.errors import InklingError
@@ -21,6 +23,7 @@ MOST_EPOCHS = 10  # with more, a network learns the slips by heart and passes th
 LEAST_SAMPLES = 12_000
 MOST_TRAINING_ROWS = SAMPLES
 TRAINING_SHARE = 0.9  # of the progress
+COLUMNS = ("row", "label", "answer", "confidence")
 RECIPE = {"preset": "quick", "validation": 0, "pen": 0}
 
 
@@ -29,8 +32,8 @@ class Suspects:
     """The rows whose answer is not their label, the likeliest slip first."""
 
     rows: list[int]  # counting images from 1
-    labels: list[str]
-    answers: list[str]
+    labels: list[Any]  # as text, but from the API in the data's own type
+    answers: list[Any]
     confidence: list[float]  # that it is the answer, if it is one of the two
     checked: int
 
@@ -40,9 +43,19 @@ class Suspects:
     def __repr__(self) -> str:
         return f"<Suspects: {len(self):,} of {self.checked:,} rows>"
 
+    def _repr_html_(self) -> str:
+        from inkling.data.summaries import EXAMPLES, facts_table, table
+
+        likeliest = table(COLUMNS, self.table()[:EXAMPLES]) if self.rows else ""
+        count = f"{len(self):,} of {self.checked:,} rows"
+        return facts_table({"Suspects": count, "Likeliest": likeliest})
+
+    def table(self) -> list[tuple[int, str, str, float]]:
+        labels, answers = ([class_name(str(x)) for x in xs] for xs in (self.labels, self.answers))
+        return list(zip(self.rows, labels, answers, self.confidence, strict=True))
+
     def csv(self) -> bytes:
-        rows = zip(self.rows, self.labels, self.answers, self.confidence, strict=True)
-        return to_csv(["row", "label", "answer", "confidence"], rows)
+        return to_csv(COLUMNS, self.table())
 
 
 def find_suspects(dataset: Dataset, seed: object = 1, cores: object = None) -> Steps[Suspects]:

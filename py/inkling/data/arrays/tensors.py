@@ -101,6 +101,23 @@ def in_memory(name: str, array: Values) -> Tensor:
     return Tensor(name, "array", array.shape, array.dtype, array)
 
 
+def plain_labels(labels: Values) -> Values:
+    """Python objects, as pandas has them, become numbers if all are, and else text."""
+    if labels.dtype.kind not in "OT":
+        return labels
+    cells = labels.ravel().tolist()
+    if all(isinstance(cell, int | float | np.number | np.bool) for cell in cells):
+        numbers = np.array(cells)
+        if not numbers.dtype.hasobject:
+            return numbers.reshape(labels.shape)
+    texts = ["" if _is_gap(cell) else str(cell) for cell in cells]
+    return np.array(texts, str).reshape(labels.shape)
+
+
+def _is_gap(cell: object) -> bool:
+    return not isinstance(cell, str) and str(cell) in ("None", "nan", "<NA>")
+
+
 def in_file(entry: Entry) -> Tensor | None:
     """The array that the entry holds, if it is an IDX or .npy file."""
     head = entry.head

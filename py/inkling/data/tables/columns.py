@@ -2,14 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from itertools import islice
 
 from inkling.data import limits
-from inkling.data.containers import Entry
 from inkling.data.numbers import number
-from inkling.data.tables import lines
-from inkling.data.tables.header import TableHead
+from inkling.data.tables.cells import Cells
 from inkling.steps import Steps
 
 _LABEL_NAMES = [  # the likeliest first
@@ -17,31 +13,21 @@ _LABEL_NAMES = [  # the likeliest first
     for pattern in ("labels?", "class|target|y|digit", "category|character|letter", ".*label.*")
 ]
 _SAMPLE_ROWS = limits.MOST_CLASSES + 1  # so many different values can't be labels
-_WHOLE_ROWS = 40
 _CLEAR_LEAD = 0.5  # one end scores this much higher: no need to read on
 _FAIR_LEAD = 0.2
 
 
-def sample_ends(
-    entry: Entry, head: TableHead, width: int, start: int, stop: int
-) -> Steps[dict[int, list[str]]]:
+def sample_ends(table: Cells, width: int, start: int, stop: int) -> Steps[dict[int, list[str]]]:
     """The first rows' cells in the columns before `start` and from `stop` on, by column."""
     columns = [*range(start), *range(stop, width)]
     rows: list[list[str]] = []
-    for block in _ends(entry, head, width, start, width - stop):
+    for block in table.ends(width, start, width - stop):
         rows += block
         if len(rows) >= _SAMPLE_ROWS:
             break
         yield 0.0
     rows = rows or [[""] * len(columns)]
     return {c: [row[i] for row in rows] for i, c in enumerate(columns)}
-
-
-def sample_rows(entry: Entry, head: TableHead, width: int) -> list[list[str]]:
-    """All the cells of the first few rows that have the right length."""
-    rows = islice((row for block in head.blocks(entry) for row in block.rows), _WHOLE_ROWS)
-    split = (lines.cells_of(row, head.separator, width) for row in rows)
-    return [cells for cells in split if len(cells) == width]
 
 
 def label_by_heading(headings: list[str], columns: list[int]) -> int | None:
@@ -65,9 +51,7 @@ def names_rows(cells: list[str]) -> bool:
     return all(value == values[0] + row for row, value in enumerate(values))
 
 
-def find_label_end(
-    entry: Entry, head: TableHead, width: int, span: range
-) -> Steps[tuple[int, bool]]:
+def find_label_end(table: Cells, width: int, span: range) -> Steps[tuple[int, bool]]:
     """Whether the label is the first or the last column of `span`, and whether that is sure.
 
     A pixel's values are spread much like its neighbour's, and a label's are not. In a file sorted
@@ -76,7 +60,7 @@ def find_label_end(
     places = (span.start, span.start + 1, span.start + 3, span.start + 2)
     counts: list[Counter[str]] = [Counter() for _ in places]
     seen, next_look = 0, _SAMPLE_ROWS
-    for block in _ends(entry, head, width, span.start + 2, width - span.stop + 2):
+    for block in table.ends(width, span.start + 2, width - span.stop + 2):
         for count, place in zip(counts, places, strict=True):
             count.update(row[place] for row in block)
         seen += len(block)
@@ -87,14 +71,6 @@ def find_label_end(
         yield 0.0
     lead = _lead_of_first(counts)
     return span[0] if lead >= 0 else span[-1], abs(lead) >= _FAIR_LEAD
-
-
-def _ends(
-    entry: Entry, head: TableHead, width: int, lead: int, tail: int
-) -> Iterator[list[list[str]]]:
-    for block in head.blocks(entry):
-        split = (lines.split_ends(row, head.separator, width, lead, tail) for row in block.rows)
-        yield [ends for ends, middle in split if middle]
 
 
 def _lead_of_first(counts: list[Counter[str]]) -> float:

@@ -48,16 +48,10 @@ def read_table_head(entry: Entry) -> TableHead:
         raise InklingError(f"{entry.name} is empty: it holds nothing but separators.")
     start = next((i for i, (_, cells) in enumerate(rows) if _starts_table(cells)), len(rows))
     if start == len(rows) or (start and _is_foreign_header(rows[start - 1][1], rows[start][1])):
-        headings = ", ".join(
-            map(quoted, max((cells for _, cells in rows[: start + 1]), key=len)[:3])
-        )
-        raise InklingError(
-            f"{entry.name} is not a table of images: its columns ({headings}, …) are not numbered "
-            f"pixels. {_NEEDED}"
-        )
-    if all(_is_header(cells) for _, cells in rows[start : start + 2]) and len(rows) > start + 1:
+        raise foreign_columns(entry.name, max((cells for _, cells in rows[: start + 1]), key=len))
+    if all(is_header(cells) for _, cells in rows[start : start + 2]) and len(rows) > start + 1:
         start += 1  # Power Query's Column1, Column2, … above the file's own header
-    names = rows[start][1] if _is_header(rows[start][1]) else []
+    names = rows[start][1] if is_header(rows[start][1]) else []
     data = rows[start + bool(names) :]
     if not data:
         raise InklingError(f"{entry.name} has a header, but no rows of data under it.")
@@ -67,6 +61,13 @@ def read_table_head(entry: Entry) -> TableHead:
     widths = [len(names)] * bool(names) + [len(cells) for _, cells in data]
     width = Counter(widths).most_common(1)[0][0]
     return TableHead(separator, names, width, data[0][0], start, ending)
+
+
+def foreign_columns(name: str, headings: list[str]) -> InklingError:
+    return InklingError(
+        f"{name} is not a table of images: its columns ({', '.join(map(quoted, headings[:3]))}, …) "
+        f"are not numbered pixels. {_NEEDED}"
+    )
 
 
 def pixel_span(names: list[str]) -> range:
@@ -103,10 +104,10 @@ def _starts_table(cells: list[str]) -> bool:
     """Even a stump of a row counts, so that it is refused and not skipped as a title."""
     filled = [cell for cell in cells if cell]
     numbers = sum(number(cell) is not None for cell in filled)
-    return numbers == len(filled) >= 3 or numbers >= max(16, len(filled) / 2) or _is_header(cells)
+    return numbers == len(filled) >= 3 or numbers >= max(16, len(filled) / 2) or is_header(cells)
 
 
-def _is_header(cells: list[str]) -> bool:
+def is_header(cells: list[str]) -> bool:
     if len(cells) < limits.FEWEST_PIXELS or not (span := pixel_span(cells)):
         return False
     values = [number(cells[column]) for column in span]

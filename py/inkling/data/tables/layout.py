@@ -10,32 +10,32 @@ import numpy as np
 
 from inkling.arrays import Indices
 from inkling.data import limits, one_hot
-from inkling.data.containers import Entry
 from inkling.data.corrections import Corrections
 from inkling.data.refusals import counted, listed, quoted
+from inkling.data.tables.cells import Cells
 from inkling.data.tables.columns import (
     find_label_end,
     is_identifier,
     label_by_heading,
     names_rows,
     sample_ends,
-    sample_rows,
 )
-from inkling.data.tables.header import TableHead, pixel_span
+from inkling.data.tables.header import pixel_span
 from inkling.errors import InklingError
 from inkling.steps import Steps
 
 _ID_NAME = re.compile(r"(image|img|row|sample)?[ _.-]?id", re.IGNORECASE)
 _INDEX_NAME = re.compile(r"(|index|idx|unnamed: 0(\.\d)?|level_0|row\.names)", re.IGNORECASE)
+_WHOLE_ROWS = 40
 _MOST_UNNAMED = 3  # columns beside the pixels that need no heading: an index, an id and a label
 
 
 class Layout:
     """Starts from all the columns that may be pixels, and `settle` narrows them to a square."""
 
-    def __init__(self, entry: Entry, head: TableHead, corrections: Corrections) -> None:
-        self._entry, self._head, self._corrections = entry, head, corrections
-        self.names = _column_names(head)  # one per column; empty where there is no heading
+    def __init__(self, table: Cells, corrections: Corrections) -> None:
+        self._table, self._corrections = table, corrections
+        self.names = _column_names(table)  # one per column; empty where there is no heading
         self.pixels = pixel_span(self.names) if any(self.names) else range(len(self.names))
         self.label = self._chosen_label()
         self.one_hot = range(0)  # the label's columns, if it has one for each class
@@ -67,20 +67,18 @@ class Layout:
         width, headed = len(self.names), self.others
         reach = min(self._spare, _MOST_UNNAMED)
         start, stop = self.pixels.start + reach, self.pixels.stop - reach
-        cells = yield from sample_ends(self._entry, self._head, width, start, stop)
-        if any(self.names) and width > len(self._head.names) and not is_identifier(cells[0]):
+        cells = yield from sample_ends(self._table, width, start, stop)
+        if any(self.names) and width > len(self._table.headings) and not is_identifier(cells[0]):
             raise InklingError(
-                f"{self._entry.name}, line {self._head.first_line}: the rows have {width:,} "
-                f"values, but the header has {len(self._head.names):,}."
+                f"{self._table.name}, line {self._table.first_line}: the rows have {width:,} "
+                f"values, but the header has {len(self._table.headings):,}."
             )
         ids = [column for column in headed if _ID_NAME.fullmatch(self.names[column])]
         ids += self._peel_identifiers(cells)
         if self._spare > 1 or len(headed) > 1:
             self._find_one_hot([column for column in headed if column not in ids])
         if self.label is None and self._spare == 1:
-            self.label, sure = yield from find_label_end(
-                self._entry, self._head, width, self.pixels
-            )
+            self.label, sure = yield from find_label_end(self._table, width, self.pixels)
             if not sure:
                 self.notes.append("Either end of the rows could be the label: check the examples.")
         self._make_square()
@@ -132,7 +130,7 @@ class Layout:
         columns |= {str(column + 1): column for column in range(len(self.names))}
         columns |= {"first": 0, "last": len(self.names) - 1}
         if choice.lower() not in columns:
-            raise InklingError(f"{self._entry.name} has no column {quoted(choice)} for the labels.")
+            raise InklingError(f"{self._table.name} has no column {quoted(choice)} for the labels.")
         return columns[choice.lower()]
 
     def _named_label(self, columns: list[int]) -> int | None:
@@ -154,7 +152,7 @@ class Layout:
             named = [c for c in headed if not _INDEX_NAME.fullmatch(self.names[c])]
             ends = [c for c in named if c >= stop], [c for c in named if c < start]
             spans = [range(end[0], end[-1] + 1) for end in ends if len(end) > 1]
-        rows = sample_rows(self._entry, self._head, len(self.names)) if spans else []
+        rows = self._table.first_rows(len(self.names), _WHOLE_ROWS) if spans else []
         for span in spans:
             found = one_hot.is_one_hot([row[span.start : span.stop] for row in rows])
             if found and (self.label is None or self.label in span):
@@ -185,7 +183,7 @@ class Layout:
         wanted = self._corrections.side
         if wanted not in (None, self.side):
             raise InklingError(
-                f"The {len(self.pixels):,} columns of pixels in {self._entry.name} don't make "
+                f"The {len(self.pixels):,} columns of pixels in {self._table.name} don't make "
                 f"images of {wanted} × {wanted}."
             )
         label_is_an_end = self.label in (self.pixels[0], self.pixels[-1])
@@ -201,30 +199,30 @@ class Layout:
         if len(candidates) > 1:
             names = " or ".join(quoted(self.names[column]) for column in candidates[:4])
             raise InklingError(
-                f"In {self._entry.name}, the label could be {names}. Correct the label column, "
+                f"In {self._table.name}, the label could be {names}. Correct the label column, "
                 "or give the right one the heading “label”."
             )
         return candidates[0] if candidates else None
 
     def _among_pixels(self, label: int) -> InklingError:
         return InklingError(
-            f"In {self._entry.name}, the label's {self.describe(label)} lies among the pixels. "
+            f"In {self._table.name}, the label's {self.describe(label)} lies among the pixels. "
             "The label needs a column of its own, before or after them."
         )
 
     def _not_square(self) -> InklingError:
         return InklingError(
-            f"{self._entry.name} is not a table of images: {counted(len(self.pixels), 'column')} "
+            f"{self._table.name} is not a table of images: {counted(len(self.pixels), 'column')} "
             f"don't make a square grey image {limits.SIDES}. If some of them are not pixels, give "
             "those headings, or correct the label column and the image size."
         )
 
 
-def _column_names(head: TableHead) -> list[str]:
-    names, missing = head.names, head.width - len(head.names)
+def _column_names(table: Cells) -> list[str]:
+    names, missing = table.headings, table.width - len(table.headings)
     if not names:
-        return [""] * head.width
+        return [""] * table.width
     if missing == 1:  # R's write.table gives the row names no heading
         labelled = len(pixel_span(names)) < len(names)
-        return ["", *names] if labelled else [""] * head.width
+        return ["", *names] if labelled else [""] * table.width
     return names

@@ -1,6 +1,6 @@
 """A text table to a dataset, block by block."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
@@ -15,11 +15,16 @@ from inkling.data.numbers import Values, number, parse_rows
 from inkling.data.pixels import PixelStore
 from inkling.data.refusals import CellError, NoLabels, counted, quoted
 from inkling.data.tables import lines
+from inkling.data.tables.cells import TextCells
 from inkling.data.tables.header import TableHead, read_table_head
 from inkling.data.tables.layout import Layout
 from inkling.errors import InklingError
 from inkling.steps import Steps
 
+# Makes the error for a fault: from some columns, the block's row, a place among those, and words.
+Refusal = Callable[[Sequence[int], int, int, str], InklingError]
+
+_PUT_IN_ORDER = "The pixel columns were put in the order of the numbers in their headings."
 _CUT_OFF = "the file is cut off in the middle of a row. Download it again."
 
 
@@ -27,50 +32,59 @@ def read_table(
     entry: Entry, corrections: Corrections, fit: Fit, need_labels: bool
 ) -> Steps[Dataset]:
     head = read_table_head(entry)
-    layout = Layout(entry, head, corrections)
+    layout = Layout(TextCells(entry, head), corrections)
     yield from layout.settle()
-    if need_labels and layout.label is None:
-        raise NoLabels.of(entry.name)
+    collector = Collector(entry.name, layout, corrections, fit, need_labels)
     table = _Table(entry.name, head, layout)
-    pixels = PixelStore(entry.name, layout.side, corrections, fit)
-    labels = LabelStore()
-    ids: list[str] = []
-    order = layout.pixel_order()
-    columns = layout.pixels if order is None else (order + layout.pixels.start).tolist()
-
     for block in head.blocks(entry):
         if block.rows:
-            cells, values = table.parse(block)
-            if layout.label is not None:
-                cell_error = table.cell_error(block, [layout.label])
-                labels.add(_label_texts(cells, layout, cell_error), cell_error)
-            if layout.id is not None:
-                ids += _ids(cells[layout.id], table.cell_error(block, [layout.id]))
-            ordered = values if order is None else values[:, order]
-            pixels.add(ordered, entry.share(), table.cell_error(block, columns))
+            collector.add(*table.parse(block), entry.share(), partial(table.refusal, block))
         yield entry.share()
+    titles = f"Skipped {counted(head.titles, 'line')} of text above the table."
+    return collector.dataset(head.form, [titles] if head.titles else [])
 
-    notes = []
-    if head.titles:
-        notes.append(f"Skipped {counted(head.titles, 'line')} of text above the table.")
-    if order is not None:
-        notes.append("The pixel columns were put in the order of the numbers in their headings.")
-    source = Source(
-        entry.name,
-        head.form,
-        layout.key(layout.label),
-        layout.label_options(),
-        id_name="" if layout.id is None else layout.names[layout.id],
-        notes=(*notes, *layout.notes, *pixels.notes),
-        lowest=pixels.lowest,
-    )
-    return Dataset(
-        pixels.images(),
-        *labels.finish(),
-        Conventions(pixels.full_scale),
-        tuple(ids) or None,
-        source,
-    )
+
+class Collector:
+    """Takes a table's rows, block by block, and sorts their cells by the layout."""
+
+    def __init__(
+        self, name: str, layout: Layout, corrections: Corrections, fit: Fit, need_labels: bool
+    ) -> None:
+        if need_labels and layout.label is None:
+            raise NoLabels.of(name)
+        self.pixels = PixelStore(name, layout.side, corrections, fit)
+        self.text_columns = [c for c in (layout.label, layout.id, *layout.one_hot) if c is not None]
+        self._name, self._layout, self._order = name, layout, layout.pixel_order()
+        self._labels = LabelStore()
+        self._ids: list[str] = []
+
+    def add(
+        self, cells: dict[int, list[str]], values: Values, share: float, refusal: Refusal
+    ) -> None:
+        layout, order = self._layout, self._order
+        if layout.label is not None:
+            cell_error = partial(refusal, [layout.label])
+            self._labels.add(_label_texts(cells, layout, cell_error), cell_error)
+        if layout.id is not None:
+            self._ids += _ids(cells[layout.id], partial(refusal, [layout.id]))
+        columns = layout.pixels if order is None else (order + layout.pixels.start).tolist()
+        ordered = values if order is None else values[:, order]
+        self.pixels.add(ordered, share, partial(refusal, columns))
+
+    def dataset(self, form: str, notes: Sequence[str] = ()) -> Dataset:
+        layout, pixels = self._layout, self.pixels
+        ordered = [] if self._order is None else [_PUT_IN_ORDER]
+        source = Source(
+            self._name,
+            form,
+            layout.key(layout.label),
+            layout.label_options(),
+            id_name="" if layout.id is None else layout.names[layout.id],
+            notes=(*notes, *ordered, *layout.notes, *pixels.notes),
+            lowest=pixels.lowest,
+        )
+        conventions, ids = Conventions(pixels.full_scale), tuple(self._ids) or None
+        return Dataset(pixels.images(), *self._labels.finish(), conventions, ids, source)
 
 
 def _label_texts(cells: dict[int, list[str]], layout: Layout, cell_error: CellError) -> list[str]:
@@ -107,10 +121,7 @@ class _Table:
                 values[row] = self._parse_row(block, row) if alone is None else alone
         return {c: [ends[i] for ends, _ in split] for i, c in enumerate(others)}, values
 
-    def cell_error(self, block: lines.Block, columns: Sequence[int]) -> CellError:
-        return partial(self._refusal, block, columns)
-
-    def _refusal(
+    def refusal(
         self, block: lines.Block, columns: Sequence[int], row: int, index: int, problem: str
     ) -> InklingError:
         column = self._layout.describe(columns[index])
@@ -129,7 +140,7 @@ class _Table:
                     problem = _CUT_OFF
                 if cell and cell == self._layout.names[column]:
                     problem = "the header comes again. Delete this line."
-                raise self._refusal(block, self._layout.pixels, row, index, problem)
+                raise self.refusal(block, self._layout.pixels, row, index, problem)
             values.append(value)
         return values
 
@@ -142,4 +153,4 @@ class _Table:
             problem = _CUT_OFF
         elif text.count('"') % 2:
             problem = "a quotation mark in this row is never closed."
-        raise self._refusal(block, [min(found, width)], row, 0, problem)
+        raise self.refusal(block, [min(found, width)], row, 0, problem)
