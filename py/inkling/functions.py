@@ -43,7 +43,7 @@ def use(function: Scorer | Model, data: Data = "train.csv") -> Model:
             "Give the function's name alone, without calling it."
         )
     model = function if isinstance(function, Model) else _as_model(function, data)
-    audience.current.use(model, getattr(function, "__name__", "model"))
+    audience.current.use(model, getattr(function, "__name__", "model").strip("<>"))
     return model
 
 

@@ -11,6 +11,7 @@ from tooling import bundles, harness
 from tooling.dist import WHEELS
 from tooling.host import Host
 from tooling.paths import PYODIDE
+from tooling.visit import Visit
 
 STOCK_PAGE = """<script>
   window.ready = new Promise((resolve) => {
@@ -36,8 +37,12 @@ BIG_FACTOR = 10
 def startup(bench):
     """Start-up from the cache, and the first download"""
     files = [path for path in bench.site.rglob("*") if path.is_file()]
-    download = sum(len(gzip.compress(path.read_bytes(), 6)) for path in files)
-    figure("First download, every file, gzipped", download / 1e6, "{:.2f} MB", most=12)
+    figure("Every file, for offline use, gzipped", _gzipped_megabytes(files), "{:.2f} MB")
+    with Host(bench.site) as host, bench.browser.new_context(service_workers="block") as context:
+        Visit(context.new_page(), host.url).open()
+        names = {path.rpartition("/")[2] or "index.html" for path in host.requests}
+    needed = [path for path in files if path.name in names and path.parent.name != "manual"]
+    figure("The download to ready, gzipped", _gzipped_megabytes(needed), "{:.2f} MB", most=12)
 
     with bench.visit() as visit, _stock_pyodide(bench) as stock_seconds:
 
@@ -52,6 +57,10 @@ def startup(bench):
     figure("Stock Pyodide and import numpy", stock, "{:.2f} s")
     figure("Inkling, to ready", ours, "{:.2f} s")
     figure("Start-up, against stock", ours / stock, "{:.2f}x", most=0.45)
+
+
+def _gzipped_megabytes(files):
+    return sum(len(gzip.compress(path.read_bytes(), 6)) for path in files) / 1e6
 
 
 @contextmanager

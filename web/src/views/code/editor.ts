@@ -52,6 +52,7 @@ export class Editor {
     const run = () => (readOnly || onRun(), true);
     const extensions = [
       basicSetup,
+      EditorView.lineWrapping,
       python(),
       indentUnit.of("    "),
       syntaxHighlighting(colours),

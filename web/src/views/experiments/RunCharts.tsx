@@ -39,6 +39,7 @@ export function RunCharts({ runs, charts }: { runs: RunRecord[]; charts: string[
 
 function linesOf(run: RunRecord, style: number, { curve, inTraining }: Kind, runs: number) {
   const curves = run.progress?.curves;
+  if (run.state === "failed" && !curves?.[curve]?.length) return [];
   const line = (of: keyof Curves, rows?: string) => ({
     label: [runs > 1 || !rows ? run.name : "", rows].filter(Boolean).join(", "),
     style,
