@@ -53,13 +53,16 @@ def save_pictures(folder, digits, rows, ending="png"):
 def test_a_drawn_data_set_survives_a_reload_and_trains(shared):
     page = shared.page
     button(shared, "Draw your own").click()
+    places = []
     for name, strokes in SHAPES.items():
+        places.append(page.get_by_label("Pad for a new example").bounding_box())
         page.get_by_label("Name of a new class").fill(name)
         page.keyboard.press("Enter")
         expect(page.get_by_role("dialog")).to_contain_text(f"Draw “{name}”")
         for tilt in (-0.1, -0.05, 0.05, 0.1):
             sketch(shared, strokes, tilt=tilt)
     page.get_by_label("Label of row 8").select_option("roof")
+    assert places == [page.get_by_label("Pad for a new example").bounding_box()] * 2
     button(shared, "Delete row 1").click()
     expect(page.get_by_role("heading", name="7 drawings")).to_be_visible()
     page.wait_for_function(
@@ -129,6 +132,23 @@ def test_a_folder_of_pictures_is_read_exactly_and_serves_as_a_test_set(trained, 
     assert len(rows) == 200
     assert np.mean([row[0] == row[-1] for row in rows]) > 0.75
     button(trained, "Remove test").click()
+
+
+def test_a_dropped_folder_keeps_its_folders_names(shared, digits, tmp_path):
+    folder = save_pictures(tmp_path / "dropped", digits, range(1100))  # over 100 in a folder
+    shared["dataset"].scroll_into_view_if_needed()
+    box, devtools = (
+        shared["dataset"].bounding_box(),
+        shared.page.context.new_cdp_session(shared.page),
+    )
+    dragged = {"items": [], "files": [str(folder)], "dragOperationsMask": 1}
+    for step in ("dragEnter", "dragOver", "drop"):
+        event = {"type": step, "x": box["x"] + 9, "y": box["y"] + 9, "data": dragged}
+        devtools.send("Input.dispatchDragEvent", event)
+    assert (
+        list(summary(shared, 1100)["classes"].values())
+        == np.bincount(digits.labels[:1100]).tolist()
+    )
 
 
 def test_a_zip_of_large_pictures_of_writing_is_cropped(shared, tmp_path):
