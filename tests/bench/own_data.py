@@ -1,8 +1,10 @@
 """The user's own data: pictures, suspect labels, a few drawings, and turned test files."""
 
+import io
 import shutil
 import time
 import warnings
+import zipfile
 from itertools import product
 from statistics import median
 
@@ -30,6 +32,11 @@ def pictures(bench):
         Image.fromarray(image).save(folder / dataset.classes[label] / f"{row}.png")
     archive = bench.scratch / "pictures.zip"
     shutil.make_archive(folder, "zip", folder)
+    jpegs = bench.scratch / "jpegs.zip"
+    with zipfile.ZipFile(jpegs, "w") as packed:
+        for row, (image, label) in enumerate(zip(dataset.images, dataset.labels, strict=True)):
+            Image.fromarray(image).save(file := io.BytesIO(), "JPEG")
+            packed.writestr(f"{label}/{row}.jpg", file.getvalue())
     rounds = range(bench.options.rounds)
     with bench.visit() as visit:
         visit.load(table)
@@ -42,19 +49,17 @@ def pictures(bench):
             picker.set_input_files(folder)
             return visit.between("train-folder change", "dataset ready")
 
-        times = [
-            (visit.timed_load(table), visit.timed_load(archive), from_folder()) for _ in rounds
-        ]
+        times = [(*map(visit.timed_load, (table, archive, jpegs)), from_folder()) for _ in rounds]
     _against_csv("The page", times)
     with warnings.catch_warnings(action="ignore"):
-        paths = (table, archive, folder)
+        paths = (table, archive, jpegs, folder)
         _against_csv("CPython", [[_timed(inkling.read, p)[1] for p in paths] for _ in rounds])
 
 
 def _against_csv(where, times):
     table, *others = map(median, zip(*times, strict=True))
     figure(f"{where}: the CSV", table, "{:.2f} s")
-    for name, seconds in zip(("a zip", "a folder"), others, strict=True):
+    for name, seconds in zip(("a zip", "a zip of JPEGs", "a folder"), others, strict=True):
         figure(f"{where}: {name}, against the CSV", seconds / table, "{:.1f}x", most=5)
 
 

@@ -1,5 +1,6 @@
 """Folders, zips and loose pictures become datasets."""
 
+import io
 import zipfile
 
 import numpy as np
@@ -150,6 +151,21 @@ def test_every_kind_of_small_picture_gives_its_exact_pixels(save, monkeypatch):
     assert np.array_equal(dataset.upright(slice(None)), IMAGES)
 
 
+@pytest.mark.parametrize(
+    "options", [{}, {"subsampling": 0}, {"optimize": True}, {"progressive": True}]
+)
+@pytest.mark.parametrize("mode", ["L", "RGB"])
+def test_small_jpegs_give_what_each_gives_alone(mode, options):
+    images = [Image.fromarray(image).convert(mode) for image in blobs(12, side=20)]
+    jpegs = [encoded(image, "JPEG", **options) for image in images]
+    cut = ("6/cut.jpg", jpegs[0][:-40])
+    dataset = load(cut, *zip(FOLDERS, jpegs, strict=True))
+    assert np.array_equal(
+        dataset.images, [Image.open(io.BytesIO(one)).convert("L") for one in jpegs]
+    )
+    assert dataset.source.unread == ("6/cut.jpg is damaged or cut off.",)
+
+
 def test_one_bit_pictures_that_are_not_square_get_a_margin():
     bits = IMAGES[:, :, 1:10] > 100
     dataset = load(*((name, encoded(image)) for name, image in zip(FOLDERS, bits, strict=True)))
@@ -213,6 +229,7 @@ def test_small_pictures_are_decoded_together_and_large_ones_alone():
         return [size for size in sizes if size]
 
     assert batch_sizes(PNGS * 20) == [1]
+    assert batch_sizes([encoded(image, "JPEG") for image in IMAGES]) == [1]
     assert batch_sizes([encoded(photo((400, 400), 0), "JPEG")] * 3) == [1, 1, 1]
 
 

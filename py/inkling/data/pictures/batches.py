@@ -6,16 +6,17 @@ from collections.abc import Callable, Sequence
 from inkling.arrays import Pixels
 from inkling.data import limits
 from inkling.data.containers import PictureFile
-from inkling.data.pictures import sheets
+from inkling.data.pictures import jpeg_sheets, png_sheets
 from inkling.errors import InklingError
 from inkling.steps import Steps, stretch
 
 MOST_PIXELS = 512**2  # a larger picture is shrunk as it is decoded
 _SMALL_JPEG = 1 << 13  # bytes; unlike a PNG, it can't be large when decoded
 _JPEGS_AT_ONCE = 128
-_MOST_OPEN_SHEETS = 64  # pictures that each have a palette of their own share none
+_MOST_OPEN_SHEETS = 64  # pictures that each have a palette or tables of their own share none
 _FILES_PER_STEP = 100
 
+Kind = png_sheets.Kind | jpeg_sheets.Kind
 # From files, as names and contents, to RGBA arrays or the reasons why not.
 Decoder = Callable[[Sequence[tuple[str, bytes]]], Steps[list[Pixels | InklingError]]]
 # Takes the numbers of some files, and either their RGBA arrays, stacked, or the error.
@@ -36,7 +37,7 @@ def with_pillow(files: Sequence[tuple[str, bytes]]) -> Steps[list[Pixels | Inkli
 
 
 def decode_all(files: Sequence[PictureFile], decoder: Decoder, receive: Receiver) -> Steps[None]:
-    open_sheets: dict[sheets.Kind, dict[int, bytes]] = {}
+    open_sheets: dict[Kind, dict[int, bytes]] = {}
     jpegs: dict[int, bytes] = {}
 
     def each(batch: dict[int, bytes]) -> Steps[None]:
@@ -46,16 +47,14 @@ def decode_all(files: Sequence[PictureFile], decoder: Decoder, receive: Receiver
             yield 0
         batch.clear()
 
-    def close(kinds: list[sheets.Kind]) -> Steps[None]:
+    def close(kinds: list[Kind]) -> Steps[None]:
         closing = [(kind, open_sheets.pop(kind)) for kind in kinds]
-        decoded = yield from decoder(
-            [("", sheets.join(k, [*rows.values()])) for k, rows in closing]
-        )
+        decoded = yield from decoder([("", k.join([*rows.values()])) for k, rows in closing])
         for (kind, rows), rgba in zip(closing, decoded, strict=True):
             if isinstance(rgba, InklingError):  # find out which of them is at fault
                 yield from each({at: files[at].read() for at in rows})
             else:
-                receive(list(rows), sheets.cut(kind, rgba))
+                receive(list(rows), kind.cut(rgba))
 
     for at, file in enumerate(files):
         work = None
@@ -64,7 +63,7 @@ def decode_all(files: Sequence[PictureFile], decoder: Decoder, receive: Receiver
         except InklingError as error:
             receive([at], error)
             continue
-        if parts := sheets.take_apart(data):
+        if parts := png_sheets.take_apart(data) or jpeg_sheets.take_apart(data):
             kind, rows = parts
             sheet = open_sheets.setdefault(kind, {})
             sheet[at] = rows

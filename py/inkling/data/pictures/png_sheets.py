@@ -13,7 +13,7 @@ _START = _SIGNATURE + b"\0\0\0\rIHDR"
 _HEADER = struct.Struct(">IIBB2xB")
 _CHUNK = struct.Struct(">I4s")
 _CHANNELS = {0: 1, 2: 3, 3: 1, 4: 2, 6: 4}  # by colour type
-_MOST_ROWS = 8192  # that any browser's canvas can have
+MOST_ROWS = 8192  # that any browser's canvas can have
 
 
 class Kind(NamedTuple):
@@ -31,7 +31,25 @@ class Kind(NamedTuple):
         return 1 + (self.width * self.depth * _CHANNELS[self.colour_type] + 7) // 8
 
     def room(self, most_pixels: int) -> int:
-        return min(_MOST_ROWS, most_pixels // self.width) // (self.height + 1)
+        return min(MOST_ROWS, most_pixels // self.width) // (self.height + 1)
+
+    def join(self, pictures: Sequence[bytes]) -> bytes:
+        """A row of zeros goes above each, which is what its first row's filter assumes there."""
+        gap = bytes(self.row_bytes)
+        height = len(pictures) * (self.height + 1)
+        return b"".join(
+            [
+                _SIGNATURE,
+                _chunk(b"IHDR", _HEADER.pack(self.width, height, self.depth, self.colour_type, 0)),
+                self.palette,
+                _chunk(b"IDAT", zlib.compress(gap + gap.join(pictures), 0)),
+                _chunk(b"IEND", b""),
+            ]
+        )
+
+    def cut(self, rgba: Pixels) -> Pixels:
+        """A decoded sheet as (pictures, height, width, 4)."""
+        return rgba.reshape(-1, self.height + 1, self.width, 4)[:, 1:]
 
 
 def take_apart(data: bytes) -> tuple[Kind, bytes] | None:
@@ -58,26 +76,6 @@ def take_apart(data: bytes) -> tuple[Kind, bytes] | None:
     except (struct.error, zlib.error, KeyError):
         return None
     return (kind, rows) if inflater.eof and len(rows) == size else None
-
-
-def join(kind: Kind, pictures: Sequence[bytes]) -> bytes:
-    """A row of zeros goes above each, which is what its first row's filter assumes there."""
-    gap = bytes(kind.row_bytes)
-    height = len(pictures) * (kind.height + 1)
-    return b"".join(
-        [
-            _SIGNATURE,
-            _chunk(b"IHDR", _HEADER.pack(kind.width, height, kind.depth, kind.colour_type, 0)),
-            kind.palette,
-            _chunk(b"IDAT", zlib.compress(gap + gap.join(pictures), 0)),
-            _chunk(b"IEND", b""),
-        ]
-    )
-
-
-def cut(kind: Kind, rgba: Pixels) -> Pixels:
-    """A decoded sheet as (pictures, height, width, 4)."""
-    return rgba.reshape(-1, kind.height + 1, kind.width, 4)[:, 1:]
 
 
 def _chunk(name: bytes, content: bytes) -> bytes:
