@@ -134,6 +134,21 @@ def test_a_folder_of_pictures_is_read_exactly_and_serves_as_a_test_set(trained, 
     button(trained, "Remove test").click()
 
 
+@pytest.mark.full
+def test_a_scripts_model_answers_pictures(visit, digits, tmp_path):
+    visit.open()["code-tab"].click()
+    script = tmp_path / "four.py"
+    script.write_text("import inkling, numpy as np\ninkling.use(lambda image: np.eye(10)[4])")
+    visit["code-file"].set_input_files(script)
+    visit["code-run"].click()
+    visit.wait_for("code-output", "state", "done")
+    folder = save_pictures(tmp_path / "test", digits, range(3))
+    card(visit, "Predict").get_by_label("Test folder").set_input_files(folder)
+    _, *rows = visit.download("download-predictions").read_text().splitlines()
+    assert [row[-1] for row in rows] == ["4"] * 3
+
+
+@pytest.mark.full
 def test_a_dropped_folder_keeps_its_folders_names(shared, digits, tmp_path):
     folder = save_pictures(tmp_path / "dropped", digits, range(1100))  # over 100 in a folder
     shared["dataset"].scroll_into_view_if_needed()

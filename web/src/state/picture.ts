@@ -1,6 +1,9 @@
 const MOST_PIXELS = 512 * 512;
 const LONGEST_SIDE = 16_384;
 
+// Held from the start, because a script's worker gives up its globals and still scores pictures.
+const { createImageBitmap, OffscreenCanvas } = globalThis;
+
 /** By a file's first bytes. Only some browsers open the last three. */
 const FORMATS: [name: string, signature: RegExp, everywhere: boolean][] = [
   ["PNG", /^\x89PNG/, true],

@@ -133,7 +133,7 @@ function Suspect({ suspects, index }: { suspects: Suspects; index: number }) {
         class="clip"
         title={`Labelled ${label}, but ${percent(confidence, 0)} likelier ${answer}`}
       >
-        says {label}, seems <b>{answer}</b>
+        seems <b>{answer}</b>
       </div>
       <LabelSelect
         name={`Label of row ${row}`}
