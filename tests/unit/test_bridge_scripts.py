@@ -126,6 +126,11 @@ def test_a_run_on_other_data_brings_that_data_along(host):
     assert host.ask("runs.resume", "run", stored, checkpoint)["total_samples"] < 90
 
 
+def test_a_model_that_is_put_on_the_pad_can_be_downloaded(host):
+    answerer = host.run(TRAIN + ")\ninkling.use(model)")["answerer"]
+    assert answerer["file"] == told(host, "trained")[0]["file"]
+
+
 def test_a_model_with_its_own_layers_answers_in_its_scripts_worker(host):
     answerer = host.run(SWISH + TRAIN + ", activation=Swish)")["answerer"]
     assert (answerer["run"], answerer["facts"]["own_layers"]) == (1, ["Swish"])
@@ -139,7 +144,7 @@ def test_a_function_answers_the_pad_and_its_error_names_its_line(host):
         "    return [image.sum(axis=0).max(), image.sum(axis=1).max(), 0]\n"
         "inkling.use(tall_or_wide)"
     )
-    assert result["answerer"]["name"] == "tall_or_wide"
+    assert (result["answerer"]["name"], result["answerer"]["file"]) == ("tall_or_wide", None)
     assert (host.answer(POLE)[0], host.answer(DASH)[0]) == ("a", "b")
     sys.modules["__main__"].broken = True
     assert "Line 4 of mine.py failed" in host.outcome("drawing.strokes", None, POLE)["message"]

@@ -14,6 +14,7 @@ from typing import NoReturn
 
 from inkling.data import reader, stored
 from inkling.data.writing import training_csv_pieces
+from inkling.functions import Function
 from inkling.models.model import Model
 from inkling.page import models
 from inkling.page.files import Upload, in_pieces, open_upload, read_whole
@@ -120,7 +121,11 @@ class _Page(audience.Audience):
 
     def use(self, model: Model, name: str) -> None:
         self._session.model = model
-        self.answerer = {"name": name, "facts": models.facts(model), "run": None}
+        if isinstance(model.networks[0].layers[0], Function):
+            made: Reply = {"facts": models.facts(model), "file": None}
+        else:
+            made = models.as_file(self._session, model)
+        self.answerer = {"name": name, "run": None, **made}
 
     def watch(self, run: Run) -> Steps[Model]:
         number = self._runs = self._runs + 1
@@ -154,7 +159,7 @@ class _Page(audience.Audience):
         made = models.as_file(self._session, model)
         tell("trained", **made)
         self._session.model = model
-        self.answerer = None if resumable else {"name": "", "facts": made["facts"], "run": number}
+        self.answerer = None if resumable else {"name": "", "run": number, **made}
         return model
 
     def _data(self, run: Run, resumable: bool) -> Reply:

@@ -5,7 +5,7 @@ import type { Overrides, Progress } from "./training";
 export interface ScriptResult {
   failure?: { text: string; line?: number };
   /** What answers the pad from now on, if only the script's worker can. */
-  answerer?: { name: string; facts: ModelFacts; run?: number };
+  answerer?: { name: string; facts: ModelFacts; run?: number; file?: Blob };
   /** Those that it wrote. */
   files: { name: string; file: Blob }[];
 }

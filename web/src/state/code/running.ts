@@ -110,7 +110,8 @@ class Execution {
     });
   }
 
-  #answer({ name, facts, run }: NonNullable<ScriptResult["answerer"]>, runs: ScriptRuns): void {
+  #answer(answerer: NonNullable<ScriptResult["answerer"]>, runs: ScriptRuns): void {
+    const { name, facts, run, file } = answerer;
     const trained = runs.followed.get(run ?? 0);
     const model: ModelRecord = stored.models
       .peek()
@@ -124,7 +125,7 @@ class Execution {
     };
     const { reach } = this.#host;
     liveRun.value = undefined;
-    welcome({ model, file: trained?.file, reach });
+    welcome({ model, file, reach });
     const unwatch = effect(() => {
       if (guest.value?.reach === reach) return;
       this.#host.end();

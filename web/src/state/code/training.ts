@@ -15,7 +15,6 @@ interface Followed {
   runner: Runner;
   end: (ending: Ending) => void;
   over: Promise<void>;
-  file?: Blob;
 }
 
 const latestId = signal("");
@@ -48,7 +47,6 @@ export class ScriptRuns {
       if (report.kind === "trained") {
         const { facts, file } = report;
         const { accuracy, measured } = facts;
-        run.file = facts.own_layers?.length ? file : undefined;
         run.end({ facts, file, progress: { ...progress, accuracy, measured } });
       } else if (report.kind === "failed") run.end("failed");
       else return;
