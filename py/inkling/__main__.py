@@ -8,8 +8,7 @@ import sys
 def start() -> None:
     # While modules load or Python shuts down, there is nothing to keep, and no one to catch an
     # exception. NumPy would even report it as a broken install.
-    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-        signal.signal(signal.SIGINT, lambda number, _: os._exit(128 + number))
+    signal.signal(signal.SIGINT, lambda number, _: os._exit(128 + number))
     from inkling.cli.main import main
 
     sys.exit(main())

@@ -58,6 +58,7 @@ def shell(model, tmp_path):
             env=os.environ | env,
             text=True,
             timeout=60,
+            preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),  # under nohup too
         )
 
     return shell

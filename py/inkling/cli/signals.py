@@ -48,7 +48,8 @@ def stops_put_off() -> Iterator[Callable[[], bool]]:
 def _handled(handler: Callable[[int], None]) -> Iterator[None]:
     with ExitStack() as restore:
         for sign in STOPS:
-            if signal.getsignal(sign) is not signal.SIG_IGN:  # as under nohup
+            # nohup ignores hangups on purpose. A script's `&` ignores SIGINT unasked.
+            if sign is signal.SIGINT or signal.getsignal(sign) is not signal.SIG_IGN:
                 before = signal.signal(sign, lambda number, _: handler(number))
                 restore.callback(signal.signal, sign, before)
         yield
