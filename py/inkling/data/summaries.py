@@ -9,7 +9,7 @@ from inkling.data.dataset import Conventions, Dataset
 from inkling.data.pixels import describe_range
 
 EXAMPLES = 20
-_CELL = "text-align:left;padding:2px 8px"
+_CELL = "text-align:left;vertical-align:top;padding:2px 8px"
 
 
 class Html(str):

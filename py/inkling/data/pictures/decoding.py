@@ -50,6 +50,8 @@ def decode(file: IO[bytes], name: str, most_pixels: int = MOST_PIXELS) -> Pixels
         raise InklingError(f"{name} is not a PNG, JPEG, GIF, BMP, WebP, TIFF or AVIF picture.")
     if kind == "HEIF" and kind not in Image.OPEN:  # a program may have registered pillow-heif
         raise InklingError(f"{name} is a HEIC picture, which Pillow can't open. Save it as a JPEG.")
+    if kind == "AVIF" and kind not in Image.registered_extensions().values():
+        raise InklingError(f"{name} is an AVIF picture, which takes Pillow 11.3 or later.")
     try:
         # Pillow warns about odd metadata, and about large sizes that are still within its limit.
         with warnings.catch_warnings(action="ignore"), Image.open(file, formats=[kind]) as stored:
