@@ -1,32 +1,56 @@
-"""The built page: served on loopback, or zipped for any static host."""
+"""The built page's files, with its own starter model or with another."""
 
+import hashlib
 import io
-import os
-import sys
-import threading
-import webbrowser
+import re
+import stat
+import time
 import zipfile
-from contextlib import suppress
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from typing import Any
 
 from inkling.errors import InklingError
 
-# Browser storage belongs to an origin, port included, so the port is the same every time.
-PORT = 8784
+_OWN_STARTER = b'<meta name="own-starter" />'  # the page then doesn't say that it learnt from MNIST
 
-# Stated here because Windows takes its types from the registry, where they are often wrong.
-MEDIA_TYPES = {
-    ".css": "text/css",
-    ".html": "text/html",
-    ".js": "text/javascript",
-    ".svg": "image/svg+xml",
-    ".txt": "text/plain; charset=utf-8",
-    ".wasm": "application/wasm",
-    ".webmanifest": "application/manifest+json",
-}
+
+class Site:
+    def __init__(self, starter: bytes | None = None) -> None:
+        """`starter` is a model file."""
+        self._folder = folder()
+        self._changed = {} if starter is None else self._with_starter(starter)
+
+    def names(self) -> list[str]:
+        files = (path for path in self._folder.rglob("*") if path.is_file())
+        return sorted(path.relative_to(self._folder).as_posix() for path in files)
+
+    def read(self, name: str) -> bytes | None:
+        """None for any name but those of the site's files."""
+        if name not in self.names():
+            return None
+        return self._changed.get(name) or (self._folder / name).read_bytes()
+
+    def zipped(self) -> bytes:
+        """The whole site, with index.html at its top."""
+        buffer = io.BytesIO()
+        with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+            for name in self.names():
+                entry = zipfile.ZipInfo(name, time.localtime()[:6])
+                entry.external_attr = (stat.S_IFREG | 0o644) << 16  # a host's user must read it
+                archive.writestr(entry, self.read(name) or b"", zipfile.ZIP_DEFLATED)
+        return buffer.getvalue()
+
+    def _with_starter(self, starter: bytes) -> dict[str, bytes]:
+        page, worker = ((self._folder / name).read_bytes() for name in ("index.html", "sw.js"))
+        page = page.replace(b"</head>", _OWN_STARTER + b"</head>", 1)
+        changed = {"starter.npz": starter, "index.html": page}
+        # The service worker lists each file's revision, and fetches one anew only if that differs.
+        for name, content in changed.items():
+            listed = f'url:"{name}",revision:"'.encode()
+            revision = hashlib.sha256(content).hexdigest().encode()
+            worker, count = re.subn(re.escape(listed) + rb"\w+", listed + revision, worker)
+            if count != 1:
+                raise InklingError(f"The page's sw.js doesn't list {name}. Build it again.")
+        return changed | {"sw.js": worker}
 
 
 def folder() -> Path:
@@ -42,52 +66,3 @@ def folder() -> Path:
         "without a current Node.js. Install that (https://nodejs.org/), and then Inkling again, "
         "with pip's --force-reinstall --no-deps --no-cache-dir."
     )
-
-
-def serve(port: int = PORT, open_browser: bool = True) -> None:
-    """Serve the page to this computer only, until Ctrl-C."""
-    handler = partial(_Handler, directory=str(folder()))
-    try:
-        server = _Server(("127.0.0.1", port), handler)
-    except (OSError, OverflowError) as error:
-        raise InklingError(
-            f"Port {port} cannot be used ({error}). If Inkling is not already running there, "
-            "choose another with --port."
-        ) from None
-    with server, suppress(KeyboardInterrupt):
-        url = f"http://127.0.0.1:{server.server_port}/"
-        print(f"Inkling is at {url} (Ctrl-C stops it)", flush=True)
-        if open_browser:
-            # In a thread, because a terminal browser blocks until it is closed.
-            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-        server.serve_forever()
-
-
-def zipped() -> bytes:
-    """The whole site as a zip, with index.html at its top."""
-    site = folder()
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for path in sorted(site.rglob("*")):
-            archive.write(path, path.relative_to(site))
-    return buffer.getvalue()
-
-
-class _Server(ThreadingHTTPServer):
-    allow_reuse_address = os.name != "nt"  # on Windows it would let two servers share the port
-    request_queue_size = 64
-
-    def handle_error(self, request: Any, client_address: Any) -> None:
-        if not isinstance(sys.exception(), ConnectionError):  # a closed tab hangs up
-            super().handle_error(request, client_address)
-
-
-class _Handler(SimpleHTTPRequestHandler):
-    extensions_map = MEDIA_TYPES
-
-    def end_headers(self) -> None:
-        self.send_header("Cache-Control", "no-cache")
-        super().end_headers()
-
-    def log_message(self, format: str, *arguments: Any) -> None:
-        pass

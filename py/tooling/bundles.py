@@ -37,7 +37,7 @@ UNUSED_NUMPY = (
 )
 NUMPYS_OWN_TESTS = (r".*/(tests|_examples)/",)
 UNUSED_INKLING = (
-    r"inkling/(cli/|site\.py|sklearn\.py|__main__\.py)",
+    r"inkling/(cli/|serving\.py|site\.py|sklearn\.py|__main__\.py)",
     r".*\.(so|dylib|dll)$",  # the page downloads the one build of the kernels that it runs
 )
 

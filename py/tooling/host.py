@@ -9,7 +9,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any, Self
 
-from inkling.site import MEDIA_TYPES
+from inkling.serving import MEDIA_TYPES
 from tooling.browsers import INSECURE_HOST
 
 SUB_PATH = "some/folder"

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from inkling.cli.arguments import add_serving
 from tooling import install
 from tooling.commands import BuildError, python, say
 from tooling.paths import KERNELS, ROOT, VENV, VENV_PYTHON
@@ -47,9 +48,8 @@ def _parser() -> argparse.ArgumentParser:
     parser.set_defaults(action=_build, packages="build", needs_node=True)
     verbs = parser.add_subparsers(dest="verb")
 
-    serve = verbs.add_parser("serve", help="build, serve on loopback and open the browser")
-    serve.add_argument("--port", type=int, help="stored models belong to the port that kept them")
-    serve.add_argument("--no-browser", action="store_true", help="only print the address")
+    serve = verbs.add_parser("serve", help="build, serve and open the browser")
+    add_serving(serve)
     serve.set_defaults(action=_serve)
 
     test = verbs.add_parser(
@@ -84,13 +84,15 @@ def _build(options: argparse.Namespace) -> None:
 
 
 def _serve(options: argparse.Namespace) -> None:
-    from inkling import site
+    from inkling.cli.terminal import put
     from inkling.errors import InklingError
+    from inkling.serving import serve
+    from inkling.site import Site
     from tooling.dist import build_dist
 
     build_dist()
     try:
-        site.serve(site.PORT if options.port is None else options.port, not options.no_browser)
+        serve(Site(), options.host, options.port, not options.no_browser, put)
     except InklingError as error:
         raise BuildError(str(error)) from None
 
@@ -117,11 +119,11 @@ def _bench(options: argparse.Namespace) -> None:
 
 
 def _zip(options: argparse.Namespace) -> None:
-    from inkling import site
+    from inkling.site import Site
     from tooling.dist import build_dist
 
     build_dist()
-    options.output.write_bytes(site.zipped())
+    options.output.write_bytes(Site().zipped())
     say(f"Wrote {options.output}")
 
 

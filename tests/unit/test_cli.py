@@ -110,7 +110,7 @@ def test_a_collapsed_run_leaves_the_model_before_it(run):
 
 @pytest.mark.parametrize(("at_sample", "kept"), [(0, False), (160, True)])
 def test_ctrl_c_keeps_the_model_so_far(run, monkeypatch, at_sample, kept):
-    steps, signalled = Run.steps, []
+    steps, signalled, handler = Run.steps, [], signal.getsignal(signal.SIGINT)
 
     def interrupted(self):
         for share in steps(self):
@@ -125,7 +125,7 @@ def test_ctrl_c_keeps_the_model_so_far(run, monkeypatch, at_sample, kept):
     if kept:
         assert json.loads(done.out)["samples"] == signalled[0] < 300
         assert inkling.load("model.npz").classes == ("a", "b", "c")
-    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    assert signal.getsignal(signal.SIGINT) is handler
 
 
 def test_evaluate(run):
@@ -226,13 +226,11 @@ def test_export(run):
     onnx.checker.check_model("toy.onnx")
 
 
-def test_site_and_serve(run, monkeypatch):
-    Path("page").mkdir()
-    Path("page/index.html").write_text("<title>Inkling</title>")
-    monkeypatch.setattr("inkling.site.folder", lambda: Path("page"))
-    run("site")
+def test_site_and_serve(run, page_folder):
+    run("site --model toy.npz")
     with zipfile.ZipFile("inkling-site.zip") as archive:
-        assert archive.namelist() == ["index.html"]
+        assert inkling.load(archive.extract("starter.npz")).classes == ("a", "b", "c")
+    assert "not an Inkling model" in run("site --model train.csv -o other.zip").err
     assert "Port 70000 cannot be used" in run("serve --port 70000 --no-browser").err
 
 

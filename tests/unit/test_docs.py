@@ -56,11 +56,10 @@ def readers_folder(tmp_path_factory):
 
 
 @pytest.fixture
-def run(readers_folder, tmp_path, monkeypatch):
-    """Runs an example in a copy of that folder. test_site.py covers serving and zipping."""
+def run(readers_folder, page_folder, tmp_path, monkeypatch):
+    """Runs an example in a copy of that folder. test_serving.py covers serving."""
     monkeypatch.chdir(shutil.copytree(readers_folder, tmp_path / "work"))
-    monkeypatch.setattr("inkling.site.serve", lambda port, open_browser: None)
-    monkeypatch.setattr("inkling.site.zipped", lambda: b"")
+    monkeypatch.setattr("inkling.serving.serve", lambda *_: None)
     monkeypatch.setattr("inkling.training.suspects.LEAST_SAMPLES", 2000)
 
     def run(command):

@@ -11,21 +11,28 @@ import { watchScores } from "./state/scoring";
 import { watchSettings } from "./state/settings";
 import { startUp } from "./state/startup";
 import { watchLessons } from "./state/teaching";
+import { PAD_ALONE, watchView } from "./state/view";
 import "./styles/index.css";
 import { App } from "./views/App";
+import { PadAlone } from "./views/PadAlone";
 
 // From file:// the message in index.html stays, even in a browser that runs this script there.
 if (location.protocol !== "file:") {
   startUp();
   document.body.replaceChildren();
-  render(<App />, document.body);
+  render(PAD_ALONE ? <PadAlone /> : <App />, document.body);
+  watchView();
+  watchDrawing();
+  if (!PAD_ALONE) watchTheRest();
+}
+
+function watchTheRest(): void {
   watchData();
   watchModels();
   watchLessons();
   watchRun();
   watchOtherTabs();
   watchSettings();
-  watchDrawing();
   watchScores();
   watchInside();
   watchExperiments();

@@ -9,7 +9,10 @@ from inkling.settings import AUTO, PRESETS, TABLE, Settings
 
 # Per verb: what it does, and examples.
 VERBS = {
-    "serve": ("Open the page in a browser.", ["serve", "serve --port 8000 --no-browser"]),
+    "serve": (
+        "Open the page in a browser, or serve it to a room.",
+        ["serve", "serve --host --no-browser"],
+    ),
     "inspect": (
         "Say what a data file or a model file holds.",
         ["inspect train.csv", "inspect model.npz --json"],
@@ -51,7 +54,10 @@ VERBS = {
         ["combine model.npz dense.npz -o both.npz"],
     ),
     "export": ("Convert a model to ONNX.", ["export model.npz -o model.onnx"]),
-    "site": ("Write the page as a zip for any static host.", ["site -o inkling-site.zip"]),
+    "site": (
+        "Write the page as a zip for any static host.",
+        ["site -o inkling-site.zip", "site --model model.npz -o my-site.zip"],
+    ),
 }
 _DATA = "CSV, .gz, .zip, IDX or NumPy files, pictures, or folders of them (- is standard input)"
 
@@ -83,10 +89,11 @@ def make_parser() -> argparse.ArgumentParser:
         for verb, (summary, examples) in VERBS.items()
     }
 
-    verbs["serve"].add_argument(
-        "--port", type=int, help="another port; the browser keeps each port's models apart"
-    )
-    verbs["serve"].add_argument("--no-browser", action="store_true", help="only print the address")
+    add_serving(verbs["serve"])
+    for verb in ("serve", "site"):
+        verbs[verb].add_argument(
+            "--model", type=Path, metavar="MODEL", help="the page starts with this model"
+        )
     for verb in ("evaluate", "predict", "export"):
         verbs[verb].add_argument("model", type=Path, metavar="MODEL", help="a model's .npz file")
     verbs["combine"].add_argument(
@@ -137,6 +144,14 @@ def make_parser() -> argparse.ArgumentParser:
     )
     _add_settings(verbs["train"])
     return parser
+
+
+def add_serving(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    room = "serve other computers too: on all of this one's networks, or at this address of it"
+    add("--host", nargs="?", const="0.0.0.0", metavar="ADDRESS", help=room)
+    add("--port", type=int, help="another port; the browser keeps each port's models apart")
+    add("--no-browser", action="store_true", help="only print the address")
 
 
 def _examples(examples: list[str]) -> str:

@@ -24,13 +24,14 @@ from inkling.data.disk import write_atomically
 from inkling.data.refusals import counted
 from inkling.data.writing import to_csv
 from inkling.errors import InklingError
-from inkling.models import archive
+from inkling.models import archive, modelfile
 from inkling.models.model import Model
 from inkling.settings import TABLE
 from inkling.steps import finish
 
 if TYPE_CHECKING:
     from inkling.reading.reader import Reading
+    from inkling.site import Site
     from inkling.training import Run
 
 _PEN_NOTE = "Generated digits in other pen styles joined the training (--pen 0 leaves them out)."
@@ -43,17 +44,22 @@ def carry_out(options: Namespace) -> None:
 
 
 def serve(options: Namespace) -> None:
-    from inkling.site import PORT, serve
+    from inkling import serving
 
-    serve(PORT if options.port is None else options.port, open_browser=not options.no_browser)
+    serving.serve(_site(options), options.host, options.port, not options.no_browser, put)
 
 
 def site(options: Namespace) -> None:
-    from inkling.site import zipped
-
-    output = output_path(options.output, [], Path("inkling-site.zip"))
-    write_atomically(output, zipped())
+    output = output_path(options.output, [*filter(None, [options.model])], Path("inkling-site.zip"))
+    write_atomically(output, _site(options).zipped())
     _wrote(options, output)
+
+
+def _site(options: Namespace) -> "Site":
+    from inkling.site import Site
+
+    # Opened first, so that the page's visitors are not the ones to find a fault in it.
+    return Site(options.model and modelfile.to_bytes(api.load(options.model)))
 
 
 def inspect(options: Namespace) -> None:

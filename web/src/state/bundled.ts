@@ -8,6 +8,9 @@ export async function fetchSampleDigits(): Promise<File> {
   return new File([await download(sampleUrl)], "sample-digits.npz");
 }
 
+/** `inkling site --model` has put its publisher's model in place of ours. */
+export const OWN_STARTER = document.querySelector("meta[name=own-starter]") !== null;
+
 let starter: Promise<Blob> | undefined;
 
 export function fetchStarterModel(): Promise<Blob> {

@@ -15,6 +15,7 @@ import { removeTestFile, testStatus } from "./scoring";
 import { speedMeasured } from "./settings";
 import { whyUnsupported } from "./support";
 import { emptyOldTrash } from "./trash";
+import { PAD_ALONE } from "./view";
 
 const RETRY_MS = { first: 3000, longest: 60_000 };
 const MOST_CRASHES_A_MINUTE = 5;
@@ -31,7 +32,7 @@ export function startUp(): void {
     return;
   }
   addEventListener("online", retry);
-  storage = openAndTidy();
+  if (!PAD_ALONE) storage = openAndTidy();
   void start();
 }
 

@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
+import { OWN_STARTER } from "../state/bundled";
 import { cached } from "../state/offline";
 import { ready } from "../state/runtime";
 import { DataCard } from "./data/DataCard";
@@ -42,8 +43,9 @@ export function App() {
           device.
         </p>
         <p>
-          The sample digits and the starter model come from MNIST, by LeCun, Cortes and Burges, from
-          NIST's data (CC BY-SA 3.0). <a href="licenses.txt">Licences and credits</a>
+          The sample digits {!OWN_STARTER && "and the starter model"} come from MNIST, by LeCun,
+          Cortes and Burges, from NIST's data (CC BY-SA 3.0).{" "}
+          <a href="licenses.txt">Licences and credits</a>
         </p>
       </footer>
     </div>

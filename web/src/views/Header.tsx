@@ -32,7 +32,7 @@ export function Header() {
   );
 }
 
-function Status() {
+export function Status() {
   const now = runtime.value;
   if (now.state === "starting") {
     return (

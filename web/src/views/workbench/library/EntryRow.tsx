@@ -2,6 +2,7 @@ import { SlidersHorizontal, StepForward, Trash2 } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { deleteEntries, hasCurves, type Entry } from "../../../state/library";
 import { isCustom, linkFor, settingsIn } from "../../../state/link";
+import { OWN_STARTER } from "../../../state/bundled";
 import {
   activeModel,
   chooseModel,
@@ -90,7 +91,9 @@ export function StarterRow() {
       <Choice />
       <div class="grow">
         <b>{STARTER.name}</b>
-        <p class="muted">Comes with Inkling, trained on MNIST</p>
+        <p class="muted">
+          {OWN_STARTER ? "Comes with this site" : "Comes with Inkling, trained on MNIST"}
+        </p>
       </div>
     </li>
   );
