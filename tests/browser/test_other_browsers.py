@@ -1,9 +1,13 @@
 """Firefox, and WebKit in a private window, which refuses to store a Blob."""
 
+import io
 import sys
+import zipfile
 
+import numpy as np
 import pytest
 from page_helpers import STOPPABLE
+from PIL import Image
 from selenium.webdriver import Keys
 from selenium.webdriver.support.select import Select
 from stored_records import PLANT, READ, version_1
@@ -29,6 +33,18 @@ def test_the_main_job_works_with_and_without_the_server(driven, host, csvs):
         assert driven.train()["accuracy"] > 0.85
         assert driven.draw(SEVEN) == "7"
         host.stop()
+
+
+def test_small_pictures_are_decoded_as_pillow_decodes_them(driven, digits, tmp_path):
+    path, total = tmp_path / "pictures.zip", 0
+    with zipfile.ZipFile(path, "w") as archive:
+        for row in range(600):
+            kind = ("png", "jpeg")[row % 2]
+            Image.fromarray(digits.images[row]).save(file := io.BytesIO(), kind)
+            archive.writestr(f"{digits.labels[row]}/{row}.{kind}", file.getvalue())
+            total += int(np.sum(Image.open(file)))
+    summary = driven.open().load(path)
+    assert (summary["rows"], summary["pixel_sum"]) == (600, pytest.approx(total, rel=0.001))
 
 
 def answering(driven):
