@@ -95,8 +95,8 @@ def cells_of(row: str, separator: str, width: int = 0) -> list[str]:
     row = row.replace("\0", "�").strip(" ")
     try:
         cells = next(csv.reader([row], delimiter=separator, skipinitialspace=True), [])
-    except csv.Error:  # a stray quote swallowed more than the csv module allows in a cell
-        cells = row.split(separator)
+    except csv.Error:  # a stray quote has made the row one cell, and too long for the csv module
+        return [row]
     cells = [cell.strip() for cell in cells]
     while len(cells) > width and not cells[-1]:
         cells.pop()
@@ -106,7 +106,7 @@ def cells_of(row: str, separator: str, width: int = 0) -> list[str]:
 def split_ends(row: str, separator: str, width: int, lead: int, tail: int) -> tuple[list[str], str]:
     """The first `lead` and last `tail` of `width` cells, and the text between them, unquoted.
 
-    It is a quick way to what `cells_of` gives. A row with too few cells has no middle.
+    It spares `cells_of` the pixels, which NumPy parses. A row with too few cells has no middle.
     """
     gap = None if separator == " " else separator
     filled = row.rstrip(f"{separator} ")
@@ -124,14 +124,8 @@ def split_ends(row: str, separator: str, width: int, lead: int, tail: int) -> tu
             ends = cells[:lead] + cells[stop:]
             middle = separator.join(cell.replace(",", ".") for cell in cells[lead:stop])
         else:
-            ends, middle = list(map(_unquoted, ends)), middle.replace('"', "")
+            ends = cells_of(separator.join(ends), separator, len(ends))
+            middle = middle.replace('"', "")
     if len(ends) != lead + tail:
         return [""] * (lead + tail), ""
     return [cell.strip() for cell in ends], middle
-
-
-def _unquoted(cell: str) -> str:
-    cell = cell.strip()
-    if len(cell) > 1 and cell[0] == cell[-1] == '"':
-        return cell[1:-1].replace('""', '"').strip()
-    return cell
