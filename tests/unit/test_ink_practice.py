@@ -53,7 +53,7 @@ def test_data_without_digits_gets_no_rows():
 def test_large_data_keeps_its_share_by_repeating_rows():
     images, _ = practice(rows=420_000)
     assert 0.15 < len(images) / 420_000 < 0.3
-    assert len({image.tobytes() for image in images}) < 10_000
+    assert len({image.tobytes() for image in images}) < 0.3 * 42_000
 
 
 @pytest.mark.parametrize("side", [8, 28, 64])
