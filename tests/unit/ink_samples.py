@@ -1,12 +1,16 @@
 """Drawings and a small trained model for the tests of reading ink."""
 
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 
 from inkling.data.dataset import Dataset
+from inkling.ink import hands
 from inkling.ink.practice import practice_images
 from inkling.ink.style import InkStyle
+from inkling.ink.templates import TEMPLATES
+from inkling.models import modelfile
 from inkling.settings import resolve
 from inkling.steps import finish
 from inkling.training import Run
@@ -53,3 +57,50 @@ def written(style=MNIST, side=28, seed=0):
 def model():
     settings = resolve({"preset": "dense", "layers": "dense96", "epochs": 18})
     return finish(Run(Dataset(*written(), DIGITS), settings).steps())
+
+
+@cache
+def starter():
+    return modelfile.from_bytes((Path(__file__).parents[2] / "web/public/starter.npz").read_bytes())
+
+
+SIGNS = {
+    ".": [[(0, 97), (1, 98)]],
+    ",": [[(8, 90), (7, 104), (0, 118)]],
+    "-": [[(0, 52), (42, 50)]],
+    "/": [[(55, -10), (0, 112)]],
+}
+
+
+def digit(name):
+    """The strokes of its commonest form, 100 high."""
+    strokes = []
+    for curve in next(iter(TEMPLATES[name].values())).split("/"):
+        controls, weights = hands.trace(curve, 0.05)
+        path = (controls @ weights).T
+        if strokes and np.allclose(strokes[-1][-1], path[0], atol=0.1):
+            path = np.concatenate([strokes.pop(), path[1:]])
+        strokes.append(path)
+    return strokes
+
+
+def text(words, gap=25, leading=170):
+    """The strokes of lines of digits, signs and spaces."""
+    strokes = []
+    for row, line in enumerate(words.split("\n")):
+        left = 0
+        for character in line:
+            if character == " ":
+                left += 100
+                continue
+            own = SIGNS.get(character) or digit(character)
+            strokes += [np.add(stroke, (left, row * leading)) for stroke in own]
+            left += np.concatenate(own)[:, 0].max() + gap
+    return strokes
+
+
+def turned(strokes, degrees):
+    cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+    strokes = [np.array(stroke) @ [[cos, sin], [-sin, cos]] for stroke in strokes]
+    corner = np.concatenate(strokes).min(axis=0)
+    return [stroke - corner for stroke in strokes]

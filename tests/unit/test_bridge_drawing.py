@@ -18,7 +18,19 @@ def ask_everything(page):
     page.ask("lessons.as_csv", 12)
     picture = np.full((40, 40, 4), 255, np.uint8)
     picture[10:30, 18:22, :3] = 0
-    page.ask("drawing.picture", None, 40, 40, picture.tobytes())
+    page.ask("drawing.picture", None, "id", {"width": 40, "height": 40, "rgba": picture.tobytes()})
+
+
+def test_a_pictures_ink_is_kept_for_the_next_model(page):
+    page.train()
+    picture = np.full((40, 60, 4), 255, np.uint8)
+    picture[10:30, 18:22, :3] = 0
+    pixels = {"width": 60, "height": 40, "rgba": picture.tobytes()}
+    assert page.ask("drawing.picture", None, "first", None) is None
+    reading = page.ask("drawing.picture", None, "first", pixels)
+    np.testing.assert_allclose(reading["glyphs"][0]["box"], (18, 10, 22, 30), atol=1)
+    assert page.ask("drawing.picture", None, "first", None) == reading
+    assert page.ask("drawing.picture", None, "second", None) is None
 
 
 def test_a_lesson_replaces_the_one_before_and_ends_with_its_drawing(page):

@@ -42,7 +42,8 @@ def test_going_over_a_line_again_does_not_move_the_centre():
 
 
 def test_few_points_are_rounded_off_but_corners_stay():
-    assert difference(draw([ring(60)]), draw([ring(7)])) < 0.15
+    boxed = InkStyle(by_mass=0)
+    assert difference(draw([ring(60)], boxed), draw([ring(7)], boxed)) < 0.15
     assert difference(draw(SEVEN), draw([resample(np.array(SEVEN[0], "f4"), 1)])) < 0.05
 
 

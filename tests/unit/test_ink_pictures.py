@@ -1,41 +1,16 @@
 """Reading pictures of digits."""
 
-import io
-
 import numpy as np
 import pytest
-from ink_samples import FIVE, FOUR, SEVEN, ZERO, in_a_row, model
-from PIL import Image, ImageDraw
+from ink_pictures import coverage, painted, photographed
+from ink_samples import FIVE, FOUR, SEVEN, ZERO, in_a_row, model, starter, text
+from PIL import Image, ImageDraw, ImageFont
 
 from inkling.errors import InklingError
-from inkling.ink.filters import dilate, label_patches
+from inkling.ink.filters import dilate, shrink
+from inkling.ink.patches import Patches
+from inkling.ink.pictures import as_one_glyph
 from inkling.reading.reader import Reader
-
-
-def coverage(drawing, size=(400, 300), scale=1.6, corner=(120, 60), pen=8):
-    """Ink from 0 to 1, (height, width, 1)."""
-    image = Image.new("L", (2 * size[0], 2 * size[1]))
-    for stroke in drawing:
-        points = 2 * (np.array(stroke) * scale + corner)
-        ImageDraw.Draw(image).line(points.ravel().tolist(), 255, 2 * pen, "curve")
-    return np.array(image.reduce(2))[..., None] / 255
-
-
-def painted(ink, colour=(0, 0, 0, 255), paper=(255, 255, 255, 255)):
-    return (ink * colour + (1 - ink) * paper).round().astype(np.uint8)
-
-
-def photographed(ink, table=False):
-    """Blue ink on grey paper, in uneven light, with a hard shadow across it, noise and JPEG."""
-    y, x = np.indices(ink.shape[:2])[..., None] / max(ink.shape)
-    light = (1 - 0.3 * x) * np.where(x + 0.4 * y > 0.5, 0.5, 1)
-    if table:
-        light *= np.where(y < 0.04, 0.2, 1)
-    rgb = painted(ink, (50, 60, 130), (215, 210, 200)) * light
-    rgb += np.random.default_rng(0).normal(0, 4, rgb.shape)
-    jpeg = io.BytesIO()
-    Image.fromarray(rgb.clip(0, 255).astype(np.uint8)).save(jpeg, "JPEG", quality=70)
-    return np.array(Image.open(jpeg).convert("RGBA"))
 
 
 def on_a_card(ink):
@@ -46,6 +21,9 @@ LOOKS = {
     "dark on light": painted,
     "light on dark": lambda ink: painted(ink, (240, 240, 240, 255), (20, 30, 20, 255)),
     "yellow on white": lambda ink: painted(ink, (255, 240, 0, 255)),
+    "red on green of the same brightness": lambda ink: painted(
+        ink, (230, 60, 60, 255), (40, 157, 60, 255)
+    ),
     "black on transparent": lambda ink: painted(ink, paper=(0, 0, 0, 0)),
     "white on transparent": lambda ink: painted(ink, (255, 255, 255, 255), (255, 255, 255, 0)),
     "a card on transparent": on_a_card,
@@ -111,7 +89,64 @@ def test_dilation_is_the_maximum_over_a_square(radius):
     np.testing.assert_array_equal(dilate(image, radius), windows.max(axis=(2, 3)))
 
 
-def test_patches_that_join_lower_down_get_one_number():
-    expected = np.array([[1, 0, 1, 0, 2], [1, 0, 1, 0, 2], [1, 1, 1, 0, 0], [0, 0, 0, 3, 3]])
-    patches = label_patches(expected > 0)
-    assert len(set(zip(expected.flat, patches.flat, strict=True))) == len(set(patches.flat)) == 4
+def test_shrinking_averages_blocks():
+    image = np.random.default_rng(0).integers(0, 256, (3, 41, 62), np.uint8)
+    means = image[:, :40, :60].reshape(3, 2, 20, 3, 20).mean(axis=(2, 4))
+    np.testing.assert_allclose(shrink(image, 20), means, atol=0.5)
+
+
+def test_patches_that_join_lower_down_or_at_a_corner_get_one_number():
+    expected = np.array([[1, 0, 1, 0, 2], [1, 0, 1, 0, 2], [0, 1, 0, 0, 0], [0, 0, 0, 3, 3]])
+    patches = Patches.of(expected > 0)
+    np.testing.assert_array_equal(patches.owners + 1, expected[patches.y, patches.x])
+
+
+def test_thinning_leaves_each_patch_a_connected_centre_line():
+    mask = coverage(in_a_row(ZERO, SEVEN, gap=30), corner=(30, 60), pen=21)[..., 0] > 0.5
+    patches = Patches.of(mask)
+    centres, nearest = patches.centre_lines(mask.shape)
+    lines = np.zeros_like(mask)
+    lines[patches.y[centres], patches.x[centres]] = True
+    assert len(Patches.of(lines)) == 2
+    assert lines.sum() < mask.sum() / 15
+    places = np.stack([patches.y, patches.x])
+    assert np.abs(places - places[:, centres[nearest]]).max() < 21
+
+
+def cropped(ink):
+    rows, columns = (np.flatnonzero(ink.max(axis=axes) > 0.5) for axes in ((1, 2), (0, 2)))
+    return ink[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+
+
+def printed(words, size=140, bold=0):
+    image = Image.new("L", (size * (len(words) + 1), 2 * size))
+    ImageDraw.Draw(image).text(
+        (20, 20), words, 255, ImageFont.load_default(size), stroke_width=bold
+    )
+    return np.array(image)[..., None] / 255
+
+
+@pytest.mark.parametrize("words", [*"0123456789", "12", "11", "47", "71"])
+def test_writing_that_is_cropped_to_its_ink_keeps_the_strokes_along_the_border(words):
+    for ink in coverage(text(words), (600, 400), 2.5, pen=18), printed(words):
+        assert Reader(starter()).read_picture(painted(cropped(ink))).label == words
+
+
+def test_bold_print_is_read():
+    assert Reader(starter()).read_picture(painted(printed("2 3 5 6 8 9", 60, 1))).label == "235689"
+
+
+@pytest.mark.parametrize("look", ["dark on light", "light on dark", "black on transparent"])
+def test_a_picture_of_any_size_and_polarity_gives_the_pads_image(look):
+    [glyph] = starter().read_strokes(FIVE).glyphs
+    image = as_one_glyph(LOOKS[look](coverage(FIVE)), 28, starter().handwriting.style)
+    assert np.corrcoef(image.ravel(), glyph.image.ravel())[0, 1] > 0.85
+
+
+def test_a_blank_a_solid_shape_and_a_scene_are_no_glyph():
+    clouds = np.random.default_rng(0).integers(0, 256, (12, 12, 3), np.uint8)
+    scene = Image.fromarray(clouds).resize((200, 200), Image.Resampling.BICUBIC).convert("RGBA")
+    shirt = Image.new("RGBA", (200, 200), "white")
+    ImageDraw.Draw(shirt).polygon([(20, 40), (180, 40), (150, 180), (50, 180)], "navy")
+    for picture in painted(coverage([])), np.array(scene), np.array(shirt):
+        assert as_one_glyph(picture, 28) is None

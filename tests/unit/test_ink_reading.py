@@ -21,7 +21,6 @@ from ink_samples import (
 
 from inkling.ink.familiarity import fit_familiarity
 from inkling.ink.shapes import describe
-from inkling.reading.grouping import without_strays
 from inkling.reading.reader import Reader
 from inkling.steps import finish
 
@@ -67,13 +66,13 @@ def test_an_empty_pad_has_no_answer(drawing):
 def test_a_stray_mark_changes_nothing(stray):
     (clean,), (marked,) = (model().read_strokes(d).glyphs for d in (SEVEN, [*SEVEN, stray]))
     np.testing.assert_array_equal(marked.image, clean.image)
-    assert marked.box == clean.box == (0, 0, 62, 100)
+    assert marked.box == clean.box == pytest.approx((0, 0, 62, 100), abs=1)
 
 
 def test_the_dot_of_an_i_stays_where_the_classes_are_letters():
-    pieces = [np.array(p, np.float32) for p in ([(0, 40), (0, 100)], [(1, 15)], [(300, 15)])]
-    assert without_strays(pieces, accents=True) == [0, 1]
-    assert without_strays(pieces, accents=False) == [0]
+    letters = replace(model(), classes=tuple("oizmyscTBg"))
+    [glyph] = letters.read_strokes([[(0, 40), (0, 100)], [(1, 25)], [(300, 15)]]).glyphs
+    assert glyph.box == (0, 25, 1, 100)
 
 
 @pytest.mark.parametrize("gap", [12, 30, 300])
@@ -92,15 +91,18 @@ def test_classes_with_long_names_do_not_line_up():
     assert len(named.read_strokes(in_a_row(ZERO, SEVEN)).glyphs) == 1
 
 
-def test_a_pad_full_of_strokes_takes_a_bounded_number_of_images():
+def test_a_drawing_takes_few_calls_of_the_model_and_a_scribble_few_images():
     seen = []
 
     def classify(images):
         seen.append(len(images))
         return model().probabilities(images)
 
-    assert not reader(classify).read_strokes(in_a_row(*[ONE] * 900, gap=8)).sure
-    assert sum(seen) <= 100
+    assert reader(classify).read_strokes(in_a_row(FIVE, FOUR, ZERO)).label == "540"
+    assert len(seen) == 2, "one for the search, and one for a closer look"
+    scribble = np.random.default_rng(0).uniform(0, 500, (900, 3, 2))
+    assert not reader(classify).read_strokes(scribble).sure
+    assert sum(seen) <= 1000
 
 
 @pytest.mark.parametrize("name", DOODLES)

@@ -1,69 +1,89 @@
-"""The few image filters that reading a picture needs."""
+"""The few image filters that reading a picture needs. Each works on an array's last two axes."""
 
 import numpy as np
 
-from inkling.arrays import Array, Floats, Indices
-from inkling.ink.curves import at_stations
+from inkling.arrays import Array, Pixels
+
+Radius = int | tuple[int, int]  # one for both axes, or down and across
 
 
-def shrink(image: Array, block: int) -> Floats:
+def shrink(image: Pixels, block: int) -> Pixels:
     """Average square blocks of pixels. A last, partial block is left out."""
+    if block == 1:
+        return image
+    total: Array = image
+    area = 1
     for _ in range(2):
-        length = min(block, len(image))
-        blocks = image[: len(image) // length * length].reshape(-1, length, *image.shape[1:])
-        image = blocks.mean(axis=1, dtype=np.float32).swapaxes(0, 1)
-    return image
+        length = min(block, total.shape[-2])
+        stop = total.shape[-2] // length * length
+        area *= length
+        rows: Array = total[..., :stop:length, :].astype(np.uint16 if area <= 256 else np.uint32)
+        for offset in range(1, length):
+            rows += total[..., offset:stop:length, :]
+        total = rows.swapaxes(-1, -2)
+    means: Pixels = ((total + area // 2) // area).astype(np.uint8, order="C")
+    return means
 
 
-def enlarge(image: Floats, times: int) -> Floats:
+def enlarge(image: Pixels, times: int) -> Pixels:
     """Bilinear interpolation."""
-    for _ in range(2):
-        centres = (np.arange(len(image) * times, dtype=np.float32) + 0.5) / times - 0.5
-        image = at_stations(image, centres.clip(0, len(image) - 1)).T
-    return image
+    for _ in range(2 if times > 1 else 0):
+        count = image.shape[-2]
+        centres = ((np.arange(count * times, dtype=np.float32) + 0.5) / times - 0.5).clip(0)
+        before, share = centres.astype(np.intp), (centres % 1)[:, None]
+        after = np.minimum(before + 1, count - 1)
+        between = image[..., before, :] * (1 - share) + image[..., after, :] * share
+        image = (between + 0.5).astype(np.uint8).swapaxes(-1, -2)
+    return np.ascontiguousarray(image)
 
 
-def dilate(image: Floats, radius: int) -> Floats:
-    """The maximum over a square around each pixel. Each pass doubles the span covered."""
-    for _ in range(2):
-        image = np.pad(image, ((radius, radius), (0, 0)), mode="edge")
-        covered = 1
-        while covered <= 2 * radius:
-            shift = min(covered, 2 * radius + 1 - covered)
-            image = np.maximum(image[shift:], image[:-shift])
-            covered += shift
-        image = image.T
-    return image
+def pad(image: Array, radius: Radius, value: int | None = None) -> Array:
+    """With a value, or else with copies of the border."""
+    down, across = _both(radius)
+    widths = [(0, 0)] * (image.ndim - 2) + [(down, down), (across, across)]
+    if value is None:
+        return np.pad(image, widths, "edge")
+    return np.pad(image, widths, constant_values=value)
 
 
-def close(image: Floats, radius: int) -> Floats:
-    """Fill the dark marks that are narrower than the square. Edges of larger areas stay sharp."""
-    return -dilate(-dilate(image, radius), radius)
+def dilate(image: Array, radius: Radius) -> Array:
+    """The maximum over a rectangle around each pixel."""
+    return _slide(np.maximum, pad(image, radius), radius)
 
 
-def area_weights(old: int, new: int, start: float, scale: float) -> Floats:
-    """A matrix (new, old) of how much of each new pixel each old one covers.
+def erode(image: Array, radius: Radius) -> Array:
+    return _slide(np.minimum, pad(image, radius), radius)
 
-    The old row begins at `start` in the new one, and each of its pixels is `scale` long.
+
+def close(image: Array, radius: Radius, beyond: int | None = None) -> Array:
+    """Fill the dark marks that the rectangle doesn't fit into. Edges of larger areas stay sharp.
+
+    `beyond` is the grey outside the image. Without it, whatever touches the border goes on.
     """
-    edges = start + scale * np.arange(old + 1) - np.arange(new)[:, None]
-    return np.diff(edges.clip(0, 1), axis=1).astype(np.float32)
+    padded = pad(image, tuple(2 * r for r in _both(radius)), beyond)  # type: ignore[arg-type]
+    return _slide(np.minimum, _slide(np.maximum, padded, radius), radius)
 
 
-def label_patches(mask: "np.typing.NDArray[np.bool]") -> Indices:
-    """Number the connected patches of a mask from 1, with gaps in the numbering. 0 is outside."""
-    starts = mask & ~np.pad(mask, ((0, 0), (1, 0)))[:, :-1]
-    runs = starts.cumsum().reshape(mask.shape) * mask
-    meeting = mask[:-1] & mask[1:] & (starts[:-1] | starts[1:])
-    parents = list(range(runs.max() + 1))
+def histogram_quantile(counts: Array, share: float) -> int:
+    return int(np.searchsorted(counts.cumsum(), share * counts.sum()))
 
-    def root(run: int) -> int:
-        while parents[run] != run:
-            parents[run] = parents[parents[run]]
-            run = parents[run]
-        return run
 
-    for upper, lower in zip(runs[:-1][meeting].tolist(), runs[1:][meeting].tolist(), strict=True):
-        parents[root(lower)] = root(upper)
-    patches: Indices = np.array([root(run) for run in range(len(parents))])[runs]
-    return patches
+def histogram(image: Array) -> Array:
+    """Of bytes. A sample is enough for a large image."""
+    return np.bincount(image.ravel()[:: image.size // 500_000 * 2 + 1], minlength=256)
+
+
+def _both(radius: Radius) -> tuple[int, int]:
+    return radius if isinstance(radius, tuple) else (radius, radius)
+
+
+def _slide(pick: np.ufunc, image: Array, radius: Radius) -> Array:
+    """Only where the whole rectangle fits. Each pass doubles the span covered."""
+    for reach in _both(radius):
+        covered = 1
+        while covered <= 2 * reach:
+            shift = min(covered, 2 * reach + 1 - covered)
+            image = pick(image[..., shift:, :], image[..., :-shift, :])
+            covered += shift
+        image = image.swapaxes(-1, -2)
+    return image

@@ -1,169 +1,277 @@
-"""Find the ink in a picture, whatever its colours and lighting, and draw it as the data would."""
+"""Find the writing in a picture: first roughly, and then at the resolution that its size needs."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from inkling.arrays import Array, Floats, Indices, Pixels
+from inkling.arrays import Floats, Indices, Pixels
 from inkling.errors import InklingError
-from inkling.ink.filters import area_weights, close, dilate, enlarge, label_patches, shrink
-from inkling.ink.style import InkStyle, quantile, stroke_widths
+from inkling.ink import paper
+from inkling.ink.filters import dilate, enlarge, shrink
+from inkling.ink.marks import THINNEST, Body, Box, Ink, draw
+from inkling.ink.patches import Patches
+from inkling.ink.ruling import remove_ruling, writing_height
+from inkling.ink.style import InkStyle, quantile, weighted_median
+from inkling.steps import Steps, finish, stretch
 
-WORKING_SIDE = 320
-SMALLEST_SIDE = 96  # at work; smaller pictures are enlarged
 FEWEST_PIXELS = 8
-MOST_PATCHES = 64
-LUMA = np.array([0.299, 0.587, 0.114], np.float32) / 255
-FAINTEST = 0.07  # the least contrast that counts as ink
-FAINT_INK, STRONG_INK, FULL_INK = 0.2, 0.45, 0.65  # as shares of the strongest contrast
-GAP = 0.02  # of the picture's side
-WIDEST_STROKE = 0.2  # likewise
-EVEN_LIGHT = 0.1  # the most that the paper's brightness varies without a shadow
-GRAIN_PEAKS = 5  # noise reaches this many times its usual contrast
+ROUGH_PIXELS = 800_000
+SMALLEST_SIDE = 96  # for the rough look; smaller pictures are enlarged
+# Writing is scaled by a whole factor to at least these heights. Small writing is blurred as well.
+SHRUNK_HEIGHT, ENLARGED_HEIGHT = 34, 48
+MOST_ENLARGED_PIXELS = 9_000_000
+FAINT_MARK = 0.55  # of the ink's contrast
+UNBROKEN = 0.7
+MOST_PATCHES = 30_000
+UNTURNED = np.eye(2, dtype=np.float32)
+NO_WRITING = "No writing was found in this picture: nothing stands out in it."
+
+
+@dataclass(frozen=True)
+class _View:
+    """A part of the picture, at another size."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+    zoom: float  # the picture's pixels per pixel of the view: a whole number, or one over one
+
+    def colours(self, rgba: Pixels, backdrop: Floats | None) -> Pixels:
+        """(channels, height, width), with one channel if the picture is grey."""
+        planes = rgba[self.top : self.bottom, self.left : self.right].transpose(2, 0, 1)
+        planes = shrink(planes[: 3 if backdrop is None else 4], max(1, round(self.zoom)))
+        if backdrop is not None:
+            under = backdrop[:, None, None]
+            planes = (under + (planes[:3] - under) * (planes[3] / np.float32(255))).astype(np.uint8)
+        return enlarge(np.ascontiguousarray(planes), max(1, round(1 / self.zoom)))
+
+    def in_picture(self, points: Floats) -> Floats:
+        return (points * self.zoom + (self.left, self.top)).astype(np.float32)
 
 
 @dataclass(frozen=True, eq=False)
-class PictureInk:
-    """A picture's ink at working size, and its connected patches."""
-
-    strength: Floats  # from 0 to 1
-    owners: Indices  # the patch that each pixel belongs to
-    patches: list[int]
-    pieces: list[Floats]  # each patch's pixels as points
-    zoom: float  # the picture's pixels per working pixel
-
-    def draw(self, pieces: Sequence[int], style: InkStyle, side: int) -> Pixels:
-        """One glyph's image. Thin lines are thickened to the data's stroke width."""
-        points = np.concatenate([self.pieces[piece] for piece in pieces]).astype(np.intp)
-        (left, top), (right, bottom) = points.min(axis=0), points.max(axis=0) + 1
-        wanted = np.zeros(self.owners.max() + 1, bool)
-        wanted[[self.patches[piece] for piece in pieces]] = True
-        ink = self.strength[top:bottom, left:right] * wanted[self.owners[top:bottom, left:right]]
-
-        share = style.width / style.box
-        missing = (share * max(ink.shape) - float(stroke_widths(ink[None])[0])) / (1 - share)
-        radius = max(0, round(missing / 2.5))  # a square pen is a quarter wider than its side
-        ink = dilate(np.pad(ink, radius), radius)
-
-        scale = style.box / max(ink.shape)
-        down = _fit(ink.sum(axis=1), scale, style.centre_y, style, side)
-        scale = min(scale, style.widest / ink.shape[1])
-        across = _fit(ink.sum(axis=0), scale, style.centre_x, style, side)
-        return style.shade(np.clip(down @ ink @ across.T, 0, 1))
+class _Writing:
+    view: _View
+    contrast: Pixels
+    levels: paper.Levels
+    patches: Patches
+    height: float
+    lone_lines: Indices
 
 
-def find_ink(rgba: Pixels) -> PictureInk:
+def find_ink(rgba: Pixels) -> Steps[Ink]:
     """Separate the writing from the background, or say that there is none."""
-    if rgba.ndim != 3 or rgba.shape[2] != 4 or not rgba.size:
-        raise InklingError("A picture must be an array of height × width × 4 RGBA values.")
+    if rgba.ndim != 3 or rgba.shape[2] != 4 or not rgba.size or rgba.dtype != np.uint8:
+        raise InklingError("A picture must be an array of height × width × 4 RGBA bytes.")
     if max(rgba.shape[:2]) < FEWEST_PIXELS:
         raise InklingError(
             f"This picture is too small to read: it needs {FEWEST_PIXELS} pixels a side."
         )
-    grey, zoom = _working_grey(rgba)
-    contrast = _contrast(grey)
-    # A few pixels of glare or dirt must not set the scale.
-    strongest = quantile(contrast, 1 - min(0.01, 20 / contrast.size))
-    grain = quantile(contrast, 0.3)
-    if strongest < FAINTEST + min(GRAIN_PEAKS * grain, grain + 0.2):
-        raise InklingError("No writing was found in this picture: nothing stands out in it.")
-    level = (contrast - grain) / (strongest - grain)
-
-    # Faint ink counts only beside strong ink: it bridges the gaps of a pencil or a dry pen.
-    reach = max(1, round(GAP * max(level.shape)))
-    inked = (level >= FAINT_INK) & (dilate(level, reach) >= STRONG_INK)
-    owners = label_patches(dilate(inked.astype(np.float32), 1) > 0)
-    strength = np.interp(level, (FAINT_INK, FULL_INK), (0.02, 1)).astype(np.float32) * inked
-    patches = _writing(owners, np.bincount(owners[inked]))
-    points, owner = np.argwhere(inked)[:, ::-1].astype(np.float32), owners[inked]
-    return PictureInk(strength, owners, patches, [points[owner == p] for p in patches], zoom)
+    backdrop, whole = _backdrop(rgba), _rough_view(rgba)
+    colours = whole.colours(rgba, backdrop)
+    if _is_one_stroke(colours):
+        return _upright_line(rgba)
+    channels = slice(1 if _is_grey(colours) else 3)
+    yield 0.1
+    if not (pen := paper.find_pen(colours[channels])):
+        raise InklingError(NO_WRITING)
+    yield 0.25
+    writing = yield from stretch(_find_writing(colours[channels], pen, whole), 0.25, 0.55)
+    closer = _closer_view(writing)
+    if closer.zoom != whole.zoom:
+        pen = replace(pen, reach=pen.reach * whole.zoom / closer.zoom)
+        colours = closer.colours(rgba, backdrop)[channels]
+        lone_lines = _boxes(writing.lone_lines, whole)
+        try:
+            writing = yield from stretch(_find_writing(colours, pen, closer), 0.55, 0.9)
+        except InklingError:  # hairlines can fade when they are shrunk
+            return _trace(writing)
+        return replace(_trace(writing), left_out=lone_lines or _boxes(writing.lone_lines, closer))
+    return _trace(writing)
 
 
 def as_one_glyph(rgba: Pixels, side: int, style: InkStyle | None = None) -> Pixels | None:
     """All of a picture's writing as one image, by default in MNIST's style. None if it has none."""
     try:
-        ink = find_ink(rgba)
+        ink = finish(find_ink(rgba))
     except InklingError:
         return None
-    grey, inked = _working_grey(rgba)[0], dilate(ink.strength, 2) > 0
-    edges = np.square(np.gradient(grey)).sum(axis=0)
-    if inked.mean() > 0.75 or edges[inked].sum() < 0.8 * edges.sum():  # no plain paper: a photo
+    if not _is_on_plain_paper(rgba, ink):
         return None
-    return ink.draw(range(len(ink.pieces)), style or InkStyle.for_side(side), side)
+    style = style or InkStyle.for_side(side)
+    rows = ink.without_dirt()
+    [thin] = draw([ink.points[rows]], style, side)
+    written, boldness = ink.as_written(rows, UNTURNED, thin, style)
+    return written if boldness >= THINNEST else thin
 
 
-def _writing(owners: Indices, areas: Indices) -> list[int]:
-    """The largest patches, less those along a side of the picture: the table beyond the paper."""
-    patches = [int(patch) for patch in np.argsort(-areas)[:MOST_PATCHES] if areas[patch]]
-    sides = _sides(owners)
-    inner = [patch for patch in patches if all((side == patch).mean() < 0.5 for side in sides)]
-    return inner if inner and areas[inner[0]] >= 30 else patches
+def _is_on_plain_paper(rgba: Pixels, ink: Ink) -> bool:
+    """Whether the ink is in strokes, and accounts for most of what changes in the picture."""
+    if not ink.body:
+        return True
+    left, top, right, bottom = ink.box(ink.everything)
+    thickness = 4 * float(np.hypot(*ink.body.offsets.T).mean())
+    if thickness > 0.42 * max(right - left, bottom - top):
+        return False
+    zoom = math.ceil(max(rgba.shape[:2]) / 64)
+    view = _View(0, 0, rgba.shape[1], rgba.shape[0], zoom)
+    colours = view.colours(rgba, _backdrop(rgba)).astype(np.float32)
+    inked = np.zeros(colours.shape[1:], bool)
+    x, y = np.minimum(ink.outline(ink.everything) / zoom, np.array(inked.shape[::-1]) - 1).T
+    inked[y.astype(np.intp), x.astype(np.intp)] = True
+    steps = [np.diff(colours, axis=axis, append=colours.take([-1], axis)) for axis in (1, 2)]
+    edges = np.square(steps).sum(axis=(0, 1))
+    inside = np.s_[
+        int(top / zoom) : int(bottom / zoom) + 1, int(left / zoom) : int(right / zoom) + 1
+    ]
+    return bool((edges * dilate(inked, 1))[inside].sum() >= 0.85 * edges[inside].sum())
 
 
-def _working_grey(rgba: Pixels) -> tuple[Floats, float]:
-    """The picture's brightness at a size that suits the filters, and its pixels per new pixel."""
-    longest = max(rgba.shape[:2])
-    if longest < SMALLEST_SIDE:
-        times = math.ceil(SMALLEST_SIDE / longest)
-        return enlarge(_grey(rgba.astype(np.float32)), times), 1 / times
-    block = math.ceil(longest / WORKING_SIDE)
-    return _grey(shrink(rgba, block)), block
-
-
-def _grey(rgba: Floats) -> Floats:
-    """Brightness from 0 to 1, with the transparent parts as background."""
-    grey, alpha = rgba[..., :3] @ LUMA, (rgba[..., 3] / 255).astype(np.float32)
-    solid = alpha > alpha.max() / 2
+def _backdrop(rgba: Pixels) -> Floats | None:
+    """The colour to lay behind a picture that has transparent parts."""
+    if rgba[..., 3].min() == 255:
+        return None
+    sample = rgba[:: len(rgba) // 1000 + 1, :: rgba.shape[1] // 1000 + 1]
+    solid = sample[..., 3] > sample[..., 3].max() / 2
     if not solid.any():
-        return alpha
+        return np.zeros(3, np.float32)
+    usual = np.array([quantile(channel) for channel in sample[solid].T[:3]], np.float32)
     is_card = solid.sum() > 0.75 * solid.any(axis=0).sum() * solid.any(axis=1).sum()
-    if not is_card or np.ptp(grey[solid]) < FAINTEST:
-        return alpha  # what is not transparent is the ink, in whichever colour
-    card = quantile(grey[solid])
-    blended: Floats = (card + (grey - card) * alpha).astype(np.float32)
-    return blended
+    if is_card and np.ptp(sample[solid][:, :3], axis=0).max() >= paper.FAINTEST:
+        return usual
+    return np.full(3, 255 * (usual.mean() < 128), np.float32)  # what is not transparent is the ink
 
 
-def _contrast(grey: Floats) -> Floats:
-    """How far each pixel stands out from the paper around it."""
-    plain = quantile(grey)
-    apart: Floats = np.abs(grey - plain)
-    if (np.concatenate(_sides(apart)) < 0.02).mean() > 0.9:
-        return apart  # one colour all round, so even a solid shape is ink
-
-    # Try both polarities. Wiping off the true ink leaves the smoother paper.
-    candidates = [(view, _paper(view)) for view in (grey, 1 - grey)]
-    view, paper = min(candidates, key=lambda candidate: _roughness(*candidate))
-    # A shadow dims ink and paper by the same factor.
-    contrast: Floats = (paper - view) / np.maximum(paper, 0.15)
-    return contrast
+def _is_grey(colours: Pixels) -> bool:
+    return int((colours.max(axis=0) - colours.min(axis=0)).max()) < paper.FAINTEST
 
 
-def _paper(view: Floats) -> Floats:
-    """The picture without its dark strokes."""
-    radius = round(WIDEST_STROKE * max(view.shape) / 2)
-    paper = close(view, radius)
-    if np.ptp(paper) < EVEN_LIGHT:
-        return paper
-    # Whatever is dark at the border goes on beyond it: the tip of a shadow is no stroke.
-    return close(np.pad(view, radius, mode="edge"), radius)[radius:-radius, radius:-radius]
+def _is_one_stroke(colours: Pixels) -> bool:
+    """A plain 1, cropped to its ink, leaves a dark bar and no paper."""
+    _, height, width = colours.shape
+    return bool(3 * width < height < 40 * width and (colours.max(axis=0) < 128).mean() > 0.9)
 
 
-def _roughness(view: Floats, paper: Floats) -> float:
-    """The paper's edges, and to settle a tie, the ink's area in the same unit."""
-    edges = np.abs(np.diff(paper, axis=0)).sum() + np.abs(np.diff(paper, axis=1)).sum()
-    return float(edges + (paper - view).sum() / (WIDEST_STROKE * max(view.shape)))
+def _upright_line(rgba: Pixels) -> Ink:
+    height, width = rgba.shape[:2]
+    points = np.linspace((width / 2, 0), (width / 2, height), 64, dtype=np.float32)
+    return Ink(points, [np.arange(len(points))])
 
 
-def _sides(image: Array) -> list[Array]:
-    return [image[0], image[-1], image[:, 0], image[:, -1]]
+def _rough_view(rgba: Pixels) -> _View:
+    height, width = rgba.shape[:2]
+    zoom: float = math.ceil(math.sqrt(height * width / ROUGH_PIXELS))
+    if max(height, width) < SMALLEST_SIDE:
+        zoom = 1 / math.ceil(SMALLEST_SIDE / max(height, width))
+    return _View(0, 0, width, height, zoom)
 
 
-def _fit(mass: Floats, scale: float, centre: float, style: InkStyle, side: int) -> Floats:
-    """The weights that scale one axis of a glyph and move it onto the centre."""
-    middle_of_mass = float(mass @ (np.arange(len(mass)) + 0.5) / mass.sum())
-    anchor = middle_of_mass if style.by_mass else len(mass) / 2
-    start = min(max(centre + 0.5 - anchor * scale, 0), side - len(mass) * scale)
-    return area_weights(len(mass), side, start, scale)
+def _closer_view(writing: _Writing) -> _View:
+    whole = writing.view
+    scale = writing.height * whole.zoom / SHRUNK_HEIGHT
+    enlarging = ENLARGED_HEIGHT / (writing.height * whole.zoom)
+    if (
+        scale >= whole.zoom and enlarging * min(whole.zoom, 1) <= 1
+    ):  # large writing keeps its detail, as far as thinning it stays quick
+        width = weighted_median(
+            writing.patches.stroke_widths(writing.contrast.shape), writing.patches.areas
+        )
+        return replace(whole, zoom=max(whole.zoom, int(min(scale / 2, width * whole.zoom / 4))))
+    boxes, margin = writing.patches.boxes, 3 * writing.height
+    corners = np.array([boxes[:2].min(axis=1) - margin, boxes[2:].max(axis=1) + margin])
+    edges = whole.in_picture(corners).clip(0, (whole.right, whole.bottom)).astype(int)
+    (left, top), (right, bottom) = edges.tolist()
+    room = int(math.sqrt(MOST_ENLARGED_PIXELS / ((right - left) * (bottom - top))))
+    zoom = int(scale) if enlarging <= 1 else 1 / max(1, min(math.ceil(enlarging), room, 4))
+    return _View(left, top, right, bottom, min(zoom, whole.zoom))
+
+
+def _find_writing(colours: Pixels, pen: paper.Pen, view: _View) -> Steps[_Writing]:
+    contrast = paper.find_contrast(colours, pen)
+    yield 0.3
+    if not (levels := paper.find_levels(contrast)):
+        raise InklingError(NO_WRITING)
+    unruled = remove_ruling(contrast, levels)
+    yield 0.8
+    if unruled.contrast is not contrast:  # the ruling may have been darker than the writing
+        contrast = unruled.contrast
+        levels = paper.find_levels(contrast)
+    if not levels or not len(patches := paper.find_strokes(contrast, levels)):
+        raise InklingError(NO_WRITING)
+    if len(patches) > MOST_PATCHES:
+        raise InklingError(f"This picture has more than {MOST_PATCHES:,} marks. Crop it.")
+    patches = _without_frames(patches, contrast.shape)
+    height = writing_height(patches, contrast.shape)
+    patches = _without_dirt(patches, contrast, levels, height)
+    # Gaps of a pixel or two were bridged. Unless glyphs fall apart without that, they part glyphs.
+    apart = Patches.of(patches.mask(contrast.shape))
+    if writing_height(apart, contrast.shape) > UNBROKEN * height:
+        patches = _without_dirt(apart, contrast, levels, height)
+    return _Writing(view, contrast, levels, patches, height, unruled.lone_lines)
+
+
+def _without_frames(patches: Patches, shape: tuple[int, ...]) -> Patches:
+    """A frame runs along the outline of a box, which may be tilted, and has writing inside."""
+    left, top, right, bottom = patches.boxes
+    frames = np.zeros(len(patches), bool)
+    for at in np.argsort(-patches.heights)[:300].tolist():
+        inside = (left > left[at]) & (right < right[at]) & (top > top[at]) & (bottom < bottom[at])
+        if not inside.any():
+            continue
+        tallest = np.flatnonzero(inside)[patches.heights[inside].argmax()]
+        if patches.heights[tallest] < 0.25 * patches.heights[at] and inside.sum() < 4:
+            continue
+        own = slice(patches.starts[at], patches.starts[at] + patches.areas[at])
+        frames[at] = _is_rectangle(patches.x[own] + 1j * patches.y[own])
+    return patches.only(~frames)
+
+
+def _is_rectangle(points: "np.typing.NDArray[np.complexfloating]") -> bool:
+    turned = points[:: len(points) // 400 + 1] * np.exp(1j * np.linspace(-0.3, 0.3, 13))[:, None]
+    axes = np.stack([turned.real, turned.imag])
+    low, size = axes.min(axis=2, keepdims=True), np.ptp(axes, axis=2, keepdims=True)
+    inward = np.minimum(axes - low, low + size - axes) / np.maximum(size, 1)
+    on_outline = (inward.min(axis=0) < 0.09).mean(axis=1) > 0.95
+    in_corners = (inward.max(axis=0) < 0.1).mean(axis=1) > 0.08  # a 0 cuts them
+    return bool((on_outline & in_corners).any())
+
+
+def _without_dirt(
+    patches: Patches, contrast: Pixels, levels: paper.Levels, height: float
+) -> Patches:
+    """Specks finer or fainter than the pen, and the slivers of desk that show along the border."""
+    shape = contrast.shape
+    widths = patches.stroke_widths(shape)
+    glyphlike = (patches.heights > 0.5 * height) & (patches.heights < 1.7 * height)
+    pen = weighted_median(widths[glyphlike], np.ones(glyphlike.sum())) if glyphlike.any() else 0
+    dirt = patches.areas < 0.4 * min(pen, height / 8) ** 2
+    dirt |= (patches.heights < 0.4 * height) & (patches.peaks(contrast) < FAINT_MARK * levels.ink)
+    if shape[0] > 1.7 * height:
+        at_border = (patches.y % (shape[0] - 1) == 0) | (patches.x % max(shape[1] - 1, 1) == 0)
+        along = np.bincount(patches.owners, at_border) / np.maximum(patches.widths, patches.heights)
+        dirt |= (along > 0.3) & (
+            (patches.heights < 0.5 * height) | (widths > 2 * pen) | (shape[0] > 3 * height)
+        )
+    return patches if dirt.all() else patches.only(~dirt)
+
+
+def _trace(writing: _Writing) -> Ink:
+    patches, view, levels = writing.patches, writing.view, writing.levels
+    centres, nearest = patches.centre_lines(writing.contrast.shape)
+    pixels = view.in_picture(np.stack([patches.x, patches.y], axis=1) + np.float32(0.5))
+    own = writing.contrast[patches.y, patches.x] - np.float32(levels.grain)
+    full = dilate(writing.contrast, 2)[patches.y, patches.x] - np.float32(levels.grain)
+    areas = np.minimum(own / np.maximum(0.75 * full, 1), 1) * np.float32(view.zoom**2)
+    order = np.argsort(nearest, kind="stable")
+    points = pixels[centres]
+    starts = np.searchsorted(nearest[order], np.arange(len(points) + 1))
+    pieces = np.split(np.arange(len(points)), np.flatnonzero(np.diff(patches.owners[centres])) + 1)
+    body = Body((pixels - points[nearest])[order], areas[order], starts)
+    return Ink(points, pieces, body, _boxes(writing.lone_lines, view))
+
+
+def _boxes(boxes: Indices, view: _View) -> tuple[Box, ...]:
+    corners = view.in_picture(boxes.T.reshape(-1, 2).astype(np.float32))
+    return tuple((a, b, c, d) for a, b, c, d in corners.reshape(-1, 4).tolist())

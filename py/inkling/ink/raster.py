@@ -7,6 +7,8 @@ import numpy as np
 from inkling.arrays import Floats, Pixels
 from inkling.ink.style import InkStyle
 
+EDGE_GAIN = 1.2  # undoes the blur of sharing
+
 
 def point_spacing(style: InkStyle) -> float:
     """How close a path's points must be to merge into a line, as a share of the glyph's size."""
@@ -24,6 +26,27 @@ def render(paths: Floats, style: InkStyle, side: int, boldness: Floats | float =
     reach = (widths + style.softness) / 2
     distance = _distance_to_points(points, float(reach.max()), side)
     return style.shade(np.clip((reach[:, None, None] - distance) / style.softness, 0, 1))
+
+
+def splat(points: Floats, areas: Floats, style: InkStyle, side: int) -> Pixels:
+    """Draw one glyph given as specks of ink, (count, 2)."""
+    points = points - points.min(axis=0)
+    size = points.max(axis=0) + np.sqrt(areas.max())
+    scale = np.minimum(style.box / size.max(), np.array([style.widest, style.box]) / size)
+    points, size, areas = points * scale, points.max(axis=0) * scale, areas * scale.prod()
+    anchor = areas @ points / areas.sum() if style.by_mass else size / 2
+    points += np.clip((style.centre_x, style.centre_y) - anchor, 0, side - 1 - size)
+    # Each speck is shared among the pixels around it; one larger than a pixel is spread wider.
+    spread = max(1.0, float(np.sqrt(areas.max())))
+    across, down = (_shares(axis, spread, side) for axis in points.T)
+    coverage = np.einsum("yp,xp->yx", down * areas.astype(np.float32), across)
+    coverage = np.clip(EDGE_GAIN * (coverage - 0.5) + 0.5, 0, 1)
+    return style.shade(coverage)
+
+
+def _shares(places: Floats, spread: float, side: int) -> Floats:
+    apart = np.abs(np.arange(side, dtype=np.float32)[:, None] - places.astype(np.float32))
+    return (np.maximum(1 - apart / spread, 0) / spread).astype(np.float32, copy=False)
 
 
 def _place(paths: Floats, widths: Floats, style: InkStyle, side: int) -> Floats:

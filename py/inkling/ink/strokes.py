@@ -1,4 +1,4 @@
-"""Pointer samples to a glyph's image: check them, round off a fast mouse's angles, and draw."""
+"""Pointer samples to ink: check them, round off a fast mouse's angles, and space them evenly."""
 
 from collections.abc import Sequence
 
@@ -6,8 +6,10 @@ import numpy as np
 
 from inkling.arrays import Array, Floats, Pixels
 from inkling.errors import InklingError
+from inkling.ink import marks
 from inkling.ink.curves import hermite, lengths, resample
-from inkling.ink.raster import point_spacing, render
+from inkling.ink.marks import Ink
+from inkling.ink.raster import point_spacing
 from inkling.ink.style import InkStyle
 
 Strokes = Sequence[Sequence[Sequence[float]] | Array]
@@ -15,7 +17,8 @@ Strokes = Sequence[Sequence[Sequence[float]] | Array]
 MOST_STROKES = 1_000
 MOST_POINTS = 200_000
 FARTHEST = 1e7
-MOST_DRAWN_POINTS = 8_000  # a longer path has filled its box many times over
+MOST_TRACED_POINTS = 40_000
+CLOSENESS = 0.7  # leaves room for a glyph that is smaller than its stroke
 CORNER_COSINE = 0.2  # a turn sharper than this, about 80 degrees, was meant as a corner
 
 
@@ -56,11 +59,28 @@ def smoothed(path: Floats) -> Floats:
     return hermite(path, leaving * reach_out, arriving * reach_in)
 
 
+def trace(drawing: Strokes, style: InkStyle) -> Ink:
+    """A drawing's ink, with points close enough to merge into lines in this style."""
+    return _along([smoothed(path) for path in checked(drawing)], style)
+
+
 def draw(paths: Sequence[Floats], style: InkStyle, side: int) -> Pixels:
-    """One glyph's image, as the training data would have it."""
-    size = float(np.ptp(np.concatenate(paths), axis=0).max()) or 1.0
-    length = sum(float(lengths(path).sum()) for path in paths)
-    spacing = max(size * point_spacing(style), length / MOST_DRAWN_POINTS)
-    points = np.concatenate([resample(path, spacing) for path in paths])
-    image: Pixels = render(points.T[None], style, side)[0]
+    """All the paths as one image, as the training data would have it."""
+    image: Pixels = marks.draw([_along(paths, style).points], style, side)[0]
     return image
+
+
+def _along(paths: Sequence[Floats], style: InkStyle) -> Ink:
+    if not paths:
+        return Ink(np.zeros((0, 2), np.float32), [])
+    sizes = np.array([np.ptp(path, axis=0) for path in paths])
+    # One stroke may hold several glyphs, or be a small part of one.
+    tallest = float(sizes[:, 1].max()) or float(sizes.max()) or 1.0
+    units = sizes.max(axis=1).clip(tallest / 2, tallest)
+    least = sum(float(lengths(path).sum()) for path in paths) / MOST_TRACED_POINTS
+    parts = [
+        resample(path, max(CLOSENESS * point_spacing(style) * unit, least))
+        for path, unit in zip(paths, units.tolist(), strict=True)
+    ]
+    ends = np.cumsum([len(part) for part in parts])
+    return Ink(np.concatenate(parts), np.split(np.arange(ends[-1]), ends[:-1]))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from inkling.arrays import Floats, Pixels
+from inkling.arrays import Array, Floats, Pixels
 
 SAMPLE_PIXELS = 200_000
 FAINTEST_INK = 0.25  # share of full strength at which a pixel counts towards the box
@@ -49,8 +49,7 @@ def measure_style(upright: Pixels) -> InkStyle:
     peaks = images.max(axis=(1, 2))
     inked = peaks > paper
     if not inked.any():
-        box, centre = side * 5 / 7, (side - 1) / 2
-        return InkStyle(box, box, max(1.0, box / 8), centre_x=centre, centre_y=centre)
+        return InkStyle.for_side(side)
 
     strength = (peaks[inked] - np.float32(paper))[:, None, None]
     ink = np.maximum(images[inked] - np.float32(paper), 0) / strength
@@ -84,6 +83,12 @@ def stroke_widths(ink: Floats) -> Floats:
 def quantile(values: Floats | Pixels, share: float = 0.5) -> float:
     """By default the median. NumPy's own functions import numpy.ma, which is slow to load."""
     return float(np.sort(values, axis=None)[round(share * (values.size - 1))])
+
+
+def weighted_median(values: Array, weights: Array) -> float:
+    order = np.argsort(values)
+    total = weights[order].cumsum()
+    return float(values[order[np.searchsorted(total, total[-1] / 2)]])
 
 
 def _outlines(ink: Floats) -> Floats:

@@ -1,26 +1,54 @@
 """Requests about what is on the pad."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Mapping, Sequence
+from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from inkling.models.model import Model
+from inkling.ink.marks import Ink
+from inkling.ink.strokes import trace
 from inkling.page.session import Reply, Session
 from inkling.page.tiles import tiles
-from inkling.reading.reader import Reader, Reading
+from inkling.reading.reader import Reader
+from inkling.steps import Steps, stretch
+
+AT_ONCE_SECONDS = 0.03
+
+# The last picture's id and ink, so that another model can read it without the pixels.
+_pictures: WeakKeyDictionary[Session, tuple[str, Ink]] = WeakKeyDictionary()
 
 
 def strokes(
-    session: Session, run: str | None, points: Sequence[Sequence[Sequence[float]]]
-) -> Reply:
+    session: Session, run: str | None, points: Sequence[Sequence[Sequence[float]]], cut: bool = True
+) -> Reply | Steps[Reply]:
+    """An ordinary drawing is answered at once. A hard one becomes a job, which can be dropped."""
     reader = _reader(session, run)
-    return _reply(reader.model, reader.read_strokes(points))
+    job = _read(reader, trace(points, reader.style), cut)
+    deadline = time.perf_counter() + AT_ONCE_SECONDS
+    try:
+        while time.perf_counter() < deadline:
+            next(job)
+    except StopIteration as end:
+        reply: Reply = end.value
+        return reply
+    return job
 
 
-def picture(session: Session, run: str | None, width: int, height: int, rgba: bytes) -> Reply:
-    reader = _reader(session, run)
-    pixels = np.frombuffer(rgba, np.uint8).reshape(height, width, 4)
-    return _reply(reader.model, reader.read_picture(pixels))
+def picture(
+    session: Session, run: str | None, picture_id: str, pixels: Mapping[str, Any] | None
+) -> Steps[Reply | None]:
+    """Gives None if there are no `pixels` and the picture is not the one that was read last."""
+    from inkling.ink.pictures import find_ink
+
+    if pixels:
+        rgba = np.frombuffer(pixels["rgba"], np.uint8).reshape(pixels["height"], pixels["width"], 4)
+        _pictures[session] = picture_id, (yield from stretch(find_ink(rgba), 0, 0.6))
+    if session not in _pictures or _pictures[session][0] != picture_id:
+        return None
+    job = _read(_reader(session, run), _pictures[session][1], True)
+    return (yield from stretch(job, 0.6 if pixels else 0, 1))
 
 
 def _reader(session: Session, run: str | None) -> Reader:
@@ -28,17 +56,24 @@ def _reader(session: Session, run: str | None) -> Reader:
     return Reader(model, session.lessons(model.side))
 
 
-def _reply(model: Model, reading: Reading) -> Reply:
+def _read(reader: Reader, ink: Ink, cut: bool) -> Steps[Reply]:
+    reading = yield from reader.read(ink, cut)
     glyphs = [
         {
             "label": glyph.label,
+            "before": glyph.before,
             "sure": bool(glyph.sure),
             "remembered": glyph.remembered,
-            "box": [float(edge) for edge in glyph.box],
+            "box": list(glyph.box),
             "image": tiles(glyph.image[None]),
             "probabilities": glyph.probabilities.tolist(),
         }
         for glyph in reading.glyphs
     ]
-    sure = bool(reading.sure)
-    return {"label": reading.label, "sure": sure, "classes": model.classes, "glyphs": glyphs}
+    return {
+        "label": reading.label,
+        "sure": bool(reading.sure),
+        "classes": reader.classes,
+        "glyphs": glyphs,
+        "left_out": [list(box) for box in reading.left_out],
+    }

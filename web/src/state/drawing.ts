@@ -1,8 +1,9 @@
 // What the user does to the pad, and the answer for its ink.
 import { computed, effect, signal, untracked } from "@preact/signals";
 import type { Reading } from "../bridge/protocol";
-import { ask, Interrupted } from "../bridge/python";
+import { Interrupted, job } from "../bridge/python";
 import { change } from "./change";
+import { corrected, chosenIn } from "./corrections";
 import {
   allStrokes,
   BLANK,
@@ -24,8 +25,16 @@ import { lessonsVersion } from "./teaching";
 export const PAD_SIDE = 500;
 const GUESS_EVERY_MS = { idle: 100, training: 300 };
 const MOST_REQUESTS = 2;
+/** More glyphs than this are not read again as a run goes on, which would slow it down. */
+const MOST_LIVE_GLYPHS = 12;
 
-export const reading = signal<Reading>();
+const answer = signal<Reading>();
+/** With the user's corrections. */
+export const reading = computed(() => answer.value && corrected(answer.value));
+/** The index of the glyph that the user has picked, or else of the first. */
+export const chosenGlyph = computed(() => chosenIn(reading.value?.glyphs ?? []) ?? 0);
+/** How far the reading of a picture has come, while it is at work. */
+export const pictureProgress = signal<number>();
 const pending = signal(false);
 
 export const answerState = computed(() => {
@@ -39,11 +48,12 @@ let version = 0;
 let pictureVersion = 0;
 let requests = 0;
 let askAgain = false;
+let outdated = new AbortController();
 let guessTimer: ReturnType<typeof setTimeout> | undefined;
 
 export function penDown(gesture: Gesture): void {
   edit(() => {
-    if (ink.peek().picture) reading.value = undefined;
+    if (ink.peek().picture) answer.value = undefined;
     wetGesture.value = gesture;
   });
 }
@@ -77,12 +87,13 @@ export async function readPicture(file: File): Promise<void> {
   change(() => {
     dismissError();
     pending.value = true;
+    pictureProgress.value = 0;
   });
   try {
     const decoded = await decodePicture(file);
     if (mine !== pictureVersion) return;
     edit(() => {
-      reading.value = undefined;
+      answer.value = undefined;
       putInk({ gestures: [], picture: decoded });
     });
   } catch (error) {
@@ -99,7 +110,8 @@ export function watchDrawing(): void {
   lessonsVersion.subscribe(outdate);
   // The weights move on during a run: the answer follows, without going back to pending.
   liveMoment.subscribe(() => {
-    if (requests === 0 && reading.peek()) askForAnswer();
+    const glyphs = answer.peek()?.glyphs.length ?? Infinity;
+    if (requests === 0 && glyphs <= MOST_LIVE_GLYPHS) askForAnswer();
   });
 }
 
@@ -114,10 +126,13 @@ function edit(update: () => void): void {
 
 function outdate(): void {
   version++;
+  outdated.abort();
+  outdated = new AbortController();
+  pictureProgress.value = ink.peek().picture && 0;
   clearTimeout(guessTimer);
   guessTimer = undefined;
   pending.value = !blank.peek();
-  if (!pending.peek()) reading.value = undefined;
+  if (!pending.peek()) answer.value = undefined;
   else if (!wetGesture.peek()) askForAnswer();
 }
 
@@ -128,7 +143,8 @@ function askForAnswer(): void {
   const asked = version;
   const show = (next?: Reading) => {
     change(() => {
-      reading.value = next;
+      answer.value = next;
+      pictureProgress.value = undefined;
       pending.value = wetGesture.peek() !== undefined;
     });
   };
@@ -151,8 +167,15 @@ function askForAnswer(): void {
     });
 }
 
-function request(): Promise<Reading> {
-  const image = ink.peek().picture;
-  if (image) return ask("drawing.picture", liveRun.peek(), image.width, image.height, image.rgba);
-  return ask("drawing.strokes", liveRun.peek(), allStrokes());
+async function request(): Promise<Reading | undefined> {
+  const [{ picture }, run, { signal }] = [ink.peek(), liveRun.peek(), outdated];
+  // A stroke that is half drawn looks like nothing, and is not worth cutting up.
+  if (!picture) return job({ signal }, "drawing.strokes", run, allStrokes(), !wetGesture.peek());
+  const onProgress = (share: number) => {
+    if (!signal.aborted && pending.peek()) change(() => (pictureProgress.value = share));
+  };
+  return (
+    (await job({ signal, onProgress }, "drawing.picture", run, picture.id, undefined)) ??
+    job({ signal, onProgress }, "drawing.picture", run, picture.id, await picture.pixels())
+  );
 }

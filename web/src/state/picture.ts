@@ -1,5 +1,10 @@
-const MOST_PIXELS = 512 * 512;
+import type { Rgba } from "../bridge/protocol";
+import { newId } from "../storage/records";
+
+/** The largest canvas that an iPhone allows. */
+const MOST_PIXELS = 4096 * 4096;
 const LONGEST_SIDE = 16_384;
+const LONGEST_SHOWN = 2048;
 
 // Held from the start, because a script's worker gives up its globals and still scores pictures.
 const { createImageBitmap, OffscreenCanvas } = globalThis;
@@ -16,14 +21,14 @@ const FORMATS: [name: string, signature: RegExp, everywhere: boolean][] = [
   ["HEIC", /^.{4}ftyp(hei[cxms]|hev[cx]|m[is]f1)/s, false],
 ];
 
-export interface Rgba {
+export interface Picture {
+  id: string;
   width: number;
   height: number;
-  rgba: Uint8Array;
-}
-
-export interface Picture extends Rgba {
+  /** For the eye, and so no larger than a screen. */
   bitmap: ImageBitmap;
+  /** They are large, so they are held only until they are first asked for. */
+  pixels: () => Promise<Rgba>;
 }
 
 /** The browser decodes a picture, turns it as its camera was held, and shrinks a huge one. */
@@ -37,9 +42,23 @@ export async function decodePixels(file: Blob, name: string, most = MOST_PIXELS)
 }
 
 export async function decodePicture(file: File): Promise<Picture> {
-  const pixels = await decodePixels(file, file.name);
-  const image = new ImageData(Uint8ClampedArray.from(pixels.rgba), pixels.width);
-  return { ...pixels, bitmap: await createImageBitmap(image) };
+  const full = await open(file, file.name);
+  try {
+    const [resizeWidth, resizeHeight] = scaled(
+      full,
+      LONGEST_SHOWN / Math.max(full.width, full.height),
+    );
+    const bitmap = await createImageBitmap(full, {
+      resizeWidth,
+      resizeHeight,
+      resizeQuality: "medium",
+    });
+    const held = [pixelsOf(full, MOST_PIXELS)];
+    const pixels = async () => held.pop() ?? decodePixels(file, file.name);
+    return { id: newId(), width: held[0].width, height: held[0].height, bitmap, pixels };
+  } finally {
+    full.close();
+  }
 }
 
 async function open(file: Blob, name: string): Promise<ImageBitmap> {

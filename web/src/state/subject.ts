@@ -2,22 +2,18 @@
 import { computed, effect, signal } from "@preact/signals";
 import type { Example, Subject } from "../bridge/protocol";
 import { ask } from "../bridge/python";
+import { chosenPlace } from "./corrections";
 import { data } from "./data";
-import { reading } from "./drawing";
+import { chosenGlyph, reading } from "./drawing";
 import { ink } from "./ink";
 import { liveRun } from "./models";
 
-/** Which digit of a number. */
-export const chosenGlyph = signal(0);
 /** Which network of an ensemble. */
 export const chosenNetwork = signal(0);
 /** A row of the data, in place of the drawing until that changes. */
 export const example = signal<Example>();
 
-const glyph = computed(() => {
-  const glyphs = reading.value?.glyphs ?? [];
-  return glyphs.at(chosenGlyph.value) ?? glyphs.at(0);
-});
+const glyph = computed(() => reading.value?.glyphs.at(chosenGlyph.value));
 
 let lastImage: Uint8Array | undefined;
 let turn = 0;
@@ -42,7 +38,7 @@ export async function nextExample(): Promise<void> {
 
 export function watchSubject(): void {
   effect(() => {
-    void [ink.value, data.value];
+    void [ink.value, data.value, chosenPlace.value];
     example.value = undefined;
   });
 }

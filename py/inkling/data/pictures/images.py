@@ -3,7 +3,6 @@
 import numpy as np
 
 from inkling.arrays import Floats, Pixels
-from inkling.ink.filters import area_weights
 
 _LUMA = np.array([19595, 38470, 7471], np.uint32)  # in 65,536ths, as Pillow has them
 
@@ -46,4 +45,5 @@ def squared(greys: Pixels) -> Pixels:
 
 
 def _weights(old: int, new: int) -> Floats:
-    return area_weights(old, new, 0, new / old)
+    edges = new / old * np.arange(old + 1) - np.arange(new)[:, None]
+    return np.diff(edges.clip(0, 1), axis=1).astype(np.float32)

@@ -1,5 +1,5 @@
 import { computed } from "@preact/signals";
-import { Eraser, ImageUp, Undo2 } from "lucide-preact";
+import { Camera, Eraser, ImageUp, Undo2 } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { clear, readPicture, undo } from "../../state/drawing";
 import { canUndo } from "../../state/ink";
@@ -11,6 +11,11 @@ import { Answer } from "./Answer";
 import { Glyphs } from "./Glyphs";
 import { Learn } from "./Learn";
 import { Pad } from "./Pad";
+import { Transcript } from "./Transcript";
+import "../../styles/sheet.css";
+
+/** A file input that asks for the camera gets it only on such a device. */
+const IS_HANDHELD = matchMedia("(pointer: coarse)").matches;
 
 const runAnswers = computed(() =>
   Boolean(liveRun.value && shownRun.value?.record.progress?.samples),
@@ -27,6 +32,7 @@ export function DrawCard() {
           <Tools />
         </div>
       </div>
+      <Transcript />
       <Glyphs />
       <Learn />
     </Card>
@@ -60,12 +66,22 @@ function Tools() {
       <FileButton accept="image/*" onFiles={([file]) => void readPicture(file)}>
         <ImageUp /> Picture
       </FileButton>
+      {IS_HANDHELD && (
+        <FileButton
+          accept="image/*"
+          capture="environment"
+          onFiles={([file]) => void readPicture(file)}
+        >
+          <Camera /> Camera
+        </FileButton>
+      )}
     </div>
   );
 }
 
 /** The keys are the pad's while the focus is in this card, or nowhere, as it is after a stroke. */
 function onKey(event: KeyboardEvent): void {
+  if (document.querySelector("dialog[open]")) return;
   const mine = "body, .draw-card :not(select, option)";
   if (event.target instanceof Element && !event.target.matches(mine)) return;
   const shortcut = (event.ctrlKey || event.metaKey) && !event.shiftKey;

@@ -1,7 +1,7 @@
 import { GraduationCap } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { Glyph } from "../../bridge/protocol";
-import { answerState, reading } from "../../state/drawing";
+import { answerState, chosenGlyph, reading } from "../../state/drawing";
 import { ink } from "../../state/ink";
 import { activeModel } from "../../state/models";
 import { attempt } from "../../state/notices";
@@ -9,13 +9,18 @@ import { teach } from "../../state/teaching";
 import { percent } from "../parts/format";
 import { Tile } from "../parts/tiles";
 
-/** For each digit: the image that the network sees, a bar per class, and a way to correct it. */
+/** Of more digits than this, only the chosen one is shown. */
+const MOST_SHOWN = 4;
+
+/** For each digit: the image that the network sees, a bar per class, and a way to teach it. */
 export function Glyphs() {
   const { glyphs = [], classes = activeModel.value?.facts.classes ?? [] } = reading.value ?? {};
+  const first = glyphs.length > MOST_SHOWN ? chosenGlyph.value : 0;
+  const shown = glyphs.length > MOST_SHOWN ? [glyphs[first]] : glyphs;
   return (
     <div class="glyphs">
-      {(glyphs.length > 0 ? glyphs : [undefined]).map((glyph, index) => (
-        <div key={index} class="glyph">
+      {(shown.length > 0 ? shown : [undefined]).map((glyph, index) => (
+        <div key={first + index} class="glyph">
           <figure class="seen">
             {glyph ? (
               <Tile tiles={glyph.image} label={`The network's input, read as ${glyph.label}`} />

@@ -1,9 +1,12 @@
 import { effect } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { penDown, penMoved, penUp, reading } from "../../state/drawing";
+import type { Point } from "../../bridge/protocol";
+import { choose, chosenPlace, nearestGlyph } from "../../state/corrections";
+import { penDown, penMoved, penUp, pictureProgress, reading } from "../../state/drawing";
 import { blank, ink, wetGesture } from "../../state/ink";
 import { palette } from "../parts/palette";
-import { paint } from "./paint";
+import { ProgressBar } from "../parts/ProgressBar";
+import { paint, placeOnPad } from "./paint";
 import { followPen } from "./pen";
 
 export function Pad() {
@@ -17,9 +20,11 @@ export function Pad() {
       <canvas ref={canvas} data-testid="pad" role="img" aria-label="Drawing pad" />
       {blank.value && (
         <p>
-          <b>Draw here</b>
-          one digit or several, or drop a picture
+          <b>Draw here</b>a digit, a number or lines of them, or drop a picture
         </p>
+      )}
+      {pictureProgress.value !== undefined && (
+        <ProgressBar label="Reading the picture" share={pictureProgress.value} />
       )}
     </div>
   );
@@ -42,11 +47,18 @@ function bringToLife(canvas: HTMLCanvasElement): void {
       repaint();
     },
     up: penUp,
+    tapAt(point) {
+      const [{ picture }, glyphs] = [ink.peek(), reading.peek()?.glyphs ?? []];
+      if (!picture || glyphs.length < 2) return undefined;
+      const { scale, left, top } = placeOnPad(picture);
+      const at: Point = [(point[0] - left) / scale, (point[1] - top) / scale];
+      return () => choose(nearestGlyph(glyphs, at));
+    },
   });
   new ResizeObserver(repaint).observe(canvas);
   addEventListener("resize", repaint); // zooming changes the pixel ratio alone
   effect(() => {
-    void [ink.value, wetGesture.value, reading.value, palette.value];
+    void [ink.value, wetGesture.value, reading.value, chosenPlace.value, palette.value];
     repaint();
   });
 }

@@ -1,11 +1,12 @@
 // The pad's picture. It is for the eye alone: Python reads the stroke points, not these pixels.
-import type { Glyph, Stroke } from "../../bridge/protocol";
+import type { Stroke } from "../../bridge/protocol";
 import { PAD_SIDE, reading } from "../../state/drawing";
 import { allStrokes, ink } from "../../state/ink";
+import type { Picture } from "../../state/picture";
 import { palette } from "../parts/palette";
+import { paintBoxes } from "./boxes";
 
 export const PEN_WIDTH = 15;
-const BOX_PADDING = 16;
 
 export function paint(canvas: HTMLCanvasElement): void {
   const side = Math.round(canvas.clientWidth * devicePixelRatio);
@@ -15,23 +16,36 @@ export function paint(canvas: HTMLCanvasElement): void {
   context.setTransform(side / PAD_SIDE, 0, 0, side / PAD_SIDE, 0, 0);
   context.clearRect(0, 0, PAD_SIDE, PAD_SIDE);
 
-  const shown = ink.peek().picture;
-  let scale = 1;
-  if (shown) {
-    scale = PAD_SIDE / Math.max(shown.width, shown.height);
-    const [width, height] = [scale * shown.width, scale * shown.height];
-    context.translate((PAD_SIDE - width) / 2, (PAD_SIDE - height) / 2);
-    context.fillStyle = "#8f8f9c"; // both dark and light ink show on it where a picture is clear
-    context.fillRect(0, 0, width, height);
-    context.drawImage(shown.bitmap, 0, 0, width, height);
+  const { picture } = ink.peek();
+  const shown = reading.peek();
+  if (picture) {
+    const { scale, left, top } = placeOnPad(picture);
+    context.translate(left, top);
+    paintPicture(context, picture, scale);
+    if (shown) paintBoxes(context, shown, scale, 0);
+    return;
   }
 
   context.lineCap = context.lineJoin = "round";
   context.lineWidth = PEN_WIDTH;
   context.strokeStyle = context.fillStyle = palette.peek().ink;
   for (const stroke of allStrokes()) paintStroke(context, stroke);
-  const glyphs = reading.peek()?.glyphs ?? [];
-  if (glyphs.length > 1) for (const glyph of glyphs) paintBox(context, glyph, scale);
+  if (shown && shown.glyphs.length + shown.left_out.length > 1) {
+    paintBoxes(context, shown, 1, PEN_WIDTH / 2);
+  }
+}
+
+export function placeOnPad({ width, height }: Picture) {
+  const scale = PAD_SIDE / Math.max(width, height);
+  return { scale, left: (PAD_SIDE - scale * width) / 2, top: (PAD_SIDE - scale * height) / 2 };
+}
+
+export function paintPicture(context: CanvasRenderingContext2D, picture: Picture, scale: number) {
+  const [width, height] = [scale * picture.width, scale * picture.height];
+  context.fillStyle = "#8f8f9c"; // both dark and light ink show on it where a picture is clear
+  context.fillRect(0, 0, width, height);
+  context.imageSmoothingQuality = "high";
+  context.drawImage(picture.bitmap, 0, 0, width, height);
 }
 
 /** Curves through the midpoints, so that few points still make a smooth line. */
@@ -46,20 +60,4 @@ export function paintStroke(context: CanvasRenderingContext2D, stroke: Stroke): 
     context.quadraticCurveTo(x, y, (x + nextX) / 2, (y + nextY) / 2);
   });
   context.stroke();
-}
-
-function paintBox(context: CanvasRenderingContext2D, glyph: Glyph, scale: number): void {
-  const [left, top, right, bottom] = glyph.box.map((edge) => edge * scale);
-  const [x, y] = [left - BOX_PADDING, top - BOX_PADDING];
-  const { accent, warm } = palette.peek();
-  context.save();
-  context.strokeStyle = context.fillStyle = glyph.sure ? accent : warm;
-  context.lineWidth = 2;
-  context.setLineDash(glyph.sure ? [] : [7, 7]);
-  context.beginPath();
-  context.roundRect(x, y, right + BOX_PADDING - x, bottom + BOX_PADDING - y, 10);
-  context.stroke();
-  context.font = "600 24px Inter, system-ui, sans-serif";
-  context.fillText(glyph.label + (glyph.sure ? "" : "?"), Math.max(4, x + 2), Math.max(24, y - 8));
-  context.restore();
 }

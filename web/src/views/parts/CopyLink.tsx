@@ -25,7 +25,7 @@ export function CopyLink({ href, label }: { href: string; label: string }) {
   );
 }
 
-async function copyText(text: string): Promise<void> {
+export async function copyText(text: string): Promise<void> {
   if (isSecureContext) return navigator.clipboard.writeText(text);
   // Over plain HTTP there is only the older way, which copies what is selected.
   const selected = document.body.appendChild(document.createElement("span"));

@@ -1,11 +1,12 @@
 import { signal } from "@preact/signals";
 import { Dices } from "lucide-preact";
+import { choose } from "../../../state/corrections";
 import { data } from "../../../state/data";
-import { reading } from "../../../state/drawing";
+import { chosenGlyph, reading } from "../../../state/drawing";
 import { diagram } from "../../../state/inside";
 import { attempt } from "../../../state/notices";
 import { step } from "../../../state/stepping";
-import { chosenGlyph, chosenNetwork, example, nextExample } from "../../../state/subject";
+import { chosenNetwork, example, nextExample } from "../../../state/subject";
 import { Segments } from "../../parts/buttons";
 import { count } from "../../parts/format";
 import { StepView } from "../step/StepView";
@@ -39,18 +40,14 @@ export function Inside() {
 function ImageChoice() {
   const glyphs = reading.value?.glyphs ?? [];
   const shown = example.value;
-  const value = shown ? -1 : chosenGlyph.value < glyphs.length ? chosenGlyph.value : 0;
-  const choose = (index: number) => {
-    chosenGlyph.value = index;
-    example.value = undefined;
-  };
+  const value = shown ? -1 : chosenGlyph.value;
   return (
     <>
       {(glyphs.length > 1 || shown) && (
         <select
           aria-label="Image to look at"
           value={value}
-          onChange={({ currentTarget }) => choose(Number(currentTarget.value))}
+          onChange={({ currentTarget }) => choose(glyphs[Number(currentTarget.value)])}
         >
           {shown && <option value={-1}>{`Row ${count(shown.row)}: ${shown.label}`}</option>}
           {glyphs.map(({ label }, index) => (
