@@ -18,6 +18,7 @@ import loading
 import own_data
 import scripts
 import shapes
+import sheets
 import speed
 from workbench import Bench, Skip
 
@@ -33,7 +34,8 @@ SECTIONS = {
         *(library.library, library.learning, cores.cores, cores.helpers, cores.others),
         *(own_data.pictures, own_data.integers, own_data.suspects, own_data.drawn, own_data.turned),
         *(lesson.experiments, lesson.code),
-        *(accuracy.best, scripts.native, scripts.notebook, scripts.handwriting, accuracy.ensemble),
+        *(accuracy.best, scripts.native, scripts.notebook, scripts.handwriting),
+        *(scripts.formulas, scripts.pictures, sheets.sheet, accuracy.ensemble),
     )
 }
 
@@ -54,14 +56,16 @@ def parse_options():
     add("--fashion", type=Path, help="the folder of Fashion-MNIST's four IDX files")
     add("--strokes", type=Path, help="pen strokes: see tests/bench/handwriting.py")
     add("--doodles", type=Path, help="a folder with three of Quick, Draw!'s .npy files")
+    add("--more-strokes", type=Path, help="more-strokes.json.gz: see handwriting_real.py")
+    add("--pictures", type=Path, help="pictures.zip: see handwriting_real.py")
     add("--rounds", type=int, default=3, help="rounds, and seeds, behind each median (default: 3)")
     add("--kernels", choices=harness.KERNELS, default=harness.KERNELS[0], help="for shapes")
     options = parser.parse_args()
     for name in options.sections:
         if name not in SECTIONS:
             parser.error(f"there is no section {name}")
-    for path in (options.train, options.holdout, options.mnist, options.fashion, options.strokes):
-        if path and not path.exists():
+    for path in vars(options).values():
+        if isinstance(path, Path) and not path.exists():
             parser.error(f"{path} does not exist")
     if options.rounds < 1:
         parser.error("--rounds must be at least 1")

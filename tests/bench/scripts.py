@@ -3,6 +3,9 @@
 import sys
 from pathlib import Path
 
+import handwriting_real
+
+import inkling
 from tooling import install
 from tooling.commands import run
 
@@ -28,11 +31,29 @@ def _beside_peers(script, bench):
 def handwriting(bench):
     """Pen strokes, doodles and numbers: quick, the starter model, and best if it was run"""
     files = bench.given("strokes"), bench.given("holdout")
+    for name, model in models(bench).items():
+        print(f"\n{name}", flush=True)
+        run(sys.executable, FOLDER / "handwriting.py", model, *files, cwd=Path.cwd())
+
+
+def formulas(bench):
+    """Digits and numbers from handwritten formulas, and real doodles, with the same models"""
+    path = bench.given("more_strokes")
+    for name, model in models(bench).items():
+        print(f"\n{name}", flush=True)
+        handwriting_real.report_strokes(inkling.load(model), path)
+
+
+def pictures(bench):
+    """Real photos, scans and cheques, read by the starter model"""
+    path = bench.given("pictures")
+    handwriting_real.report_pictures(inkling.load(bench.site / "starter.npz"), path)
+
+
+def models(bench):
     if "quick" not in bench.models:
         with bench.visit() as visit:
             visit.load(bench.given("train"))
             visit.train()
             bench.keep_model("quick", visit)
-    for name, model in {**bench.models, "The starter": bench.site / "starter.npz"}.items():
-        print(f"\n{name}", flush=True)
-        run(sys.executable, FOLDER / "handwriting.py", model, *files, cwd=Path.cwd())
+    return {**bench.models, "The starter": bench.site / "starter.npz"}

@@ -51,7 +51,7 @@ class Bench:
         """The path that a command-line option names."""
         path = getattr(self.options, name)
         if path is None:
-            raise Skip(f"needs --{name}")
+            raise Skip(f"needs --{name.replace('_', '-')}")
         return path
 
     @contextmanager
