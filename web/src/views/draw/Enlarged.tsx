@@ -45,7 +45,7 @@ export function Enlarged({ picture, reading }: { picture: Picture; reading: Read
   const onClick = ({ offsetX, offsetY }: MouseEvent) => {
     const scale = picture.width / (canvas.current?.clientWidth ?? 1);
     choose(nearestGlyph(glyphs, [offsetX * scale, offsetY * scale]));
-    canvas.current?.closest(".sheet")?.querySelector<HTMLElement>(".read-text")?.focus();
+    canvas.current?.closest(".proofread")?.querySelector<HTMLElement>(".read-text")?.focus();
   };
   return (
     <div class="enlarged">

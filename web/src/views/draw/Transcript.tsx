@@ -35,7 +35,7 @@ export function Transcript() {
       </div>
       {picture && enlarged === picture && (
         <Dialog title="Check what was read" full onClose={() => setEnlarged(undefined)}>
-          <div class="sheet">
+          <div class="proofread">
             <Enlarged picture={picture} reading={shown} />
             <div class="transcript">
               <Corrector reading={shown} />
