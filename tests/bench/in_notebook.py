@@ -20,18 +20,30 @@ from inkling.sklearn import InklingClassifier
 
 BATCH = 64
 MLP_EPOCHS = 3
+SHORTER_RUNS = (0.5, 1, 1.5, 2, 3, 4)
 
 
 def defaults(train, holdout, rounds):
+    """The preset as it is, and then its shortest run that is as accurate as the peer."""
     x, unseen = flat(train), flat(holdout)
-    peer, ours = MLPClassifier(random_state=1), InklingClassifier(preset="dense")
-    theirs = in_turns({"once": lambda: peer.fit(x, train.labels)}, 1)[0]["once"]
-    seconds = in_turns({"fit": lambda: ours.fit(x, train.labels)}, rounds)[0]["fit"]
-    goal = peer.score(unseen, holdout.labels)
-    figure(f"MLPClassifier's defaults, once (learned to {goal:.2%})", theirs, "{:.1f} s")
-    figure("InklingClassifier, dense", seconds, "{:.1f} s")
-    figure("InklingClassifier, accuracy", ours.score(unseen, holdout.labels), "{:.2%}", least=goal)
-    figure("InklingClassifier, share of MLPClassifier's time", seconds / theirs, "{:.3f}", most=0.1)
+
+    def fitted(estimator):
+        seconds, _ = in_turns({"fit": lambda: estimator.fit(x, train.labels)}, rounds)
+        return seconds["fit"], estimator.score(unseen, holdout.labels)
+
+    def report(name, seconds, accuracy):
+        figure(f"InklingClassifier, {name}: accuracy", accuracy, "{:.2%}", least=goal)
+        label = f"InklingClassifier, {name}: {seconds:.2f} s, as a share of that"
+        figure(label, seconds / theirs, "{:.3f}", most=0.1)
+
+    theirs, goal = fitted(MLPClassifier(random_state=1))
+    figure(f"MLPClassifier's defaults (learned to {goal:.2%})", theirs, "{:.1f} s")
+    report("dense", *fitted(InklingClassifier(preset="dense")))
+    for epochs in SHORTER_RUNS:
+        seconds, accuracy = fitted(InklingClassifier(preset="dense", epochs=epochs))
+        if accuracy >= goal:
+            break
+    report(f"dense, epochs={epochs}", seconds, accuracy)
 
 
 def mlp(train, holdout, rounds):
