@@ -31,6 +31,7 @@ def server(site, monkeypatch):
         serving.shutdown()
 
 
+@pytest.mark.full
 def test_a_returning_visitor_is_offered_the_published_model(server, page, model):
     visit = Visit(page, server.url).open()
     visit.wait_for("app", "offline", "true")
