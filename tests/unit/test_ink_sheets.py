@@ -125,6 +125,8 @@ SEVENTY = Image.fromarray(painted(coverage(text("70"), corner=(60, 60)))).conver
 
 @pytest.mark.parametrize("kind", ["PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "AVIF", "PPM"])
 def test_each_format_is_read_and_named_when_cut_off(kind):
+    if kind not in Image.registered_extensions().values():
+        pytest.skip(f"this Pillow has no {kind}")
     file = stored(SEVENTY, kind)
     assert read(decode(file, "a")).label == "70"
     with pytest.raises(InklingError, match="a is damaged"):
@@ -171,3 +173,9 @@ def test_a_huge_picture_is_shrunk_before_it_becomes_rgba(monkeypatch):
     monkeypatch.setattr(Image.Image, "convert", watched)
     assert decode(file, "a", 1000 * 1000).shape == (1000, 1000, 4)
     assert max(sizes) < 6000 * 6000 / 10
+
+
+def test_avif_names_the_pillow_that_it_needs(monkeypatch):
+    monkeypatch.setattr(Image, "registered_extensions", dict)
+    with pytest.raises(InklingError, match=r"Pillow 11\.3"):
+        decode(io.BytesIO(b"\0\0\0 ftypavif"), "a.avif")
