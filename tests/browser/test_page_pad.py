@@ -97,7 +97,7 @@ def test_a_finger_draws_without_scrolling_and_a_second_one_is_ignored(blank):
         ]
         devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
 
-    scrolled = blank.page.evaluate("scrollY")
+    scrolled = blank.page.evaluate("scrollBy(0, 20), scrollY")
     first, *rest = SEVEN[0]
     touch("touchStart", first)
     touch("touchStart", first, (0.1, 0.9))

@@ -251,6 +251,7 @@ def _without_dirt(
     if shape[0] > 1.7 * height:
         at_border = (patches.y % (shape[0] - 1) == 0) | (patches.x % max(shape[1] - 1, 1) == 0)
         along = np.bincount(patches.owners, at_border) / np.maximum(patches.widths, patches.heights)
+        dirt |= (along > 0.8) & (patches.heights > 1.5 * height)
         dirt |= (along > 0.3) & (
             (patches.heights < 0.5 * height) | (widths > 2 * pen) | (shape[0] > 3 * height)
         )

@@ -12,7 +12,7 @@ from inkling.ink.shapes import describe
 
 HESITATION_WEIGHT = 0.6
 # Past any one of these, a glyph is unsure.
-MOST_ODDNESS = 1.15
+MOST_ODDNESS = 1.08
 MOST_HESITATION = 0.45
 MOST_BUSYNESS = 1.15
 

@@ -33,7 +33,6 @@ MOST_CUT_SPANS = 30_000
 # In heights of the line:
 FULL_HEIGHT = 0.7
 NARROWEST_PAIR = 0.55
-ONE_GLYPH = 1.3
 USUAL_WIDTH = 0.9
 
 # Costs, in the units of a shape's strangeness:
@@ -46,6 +45,7 @@ WIDTH_COST = 1.0
 LEAVING_COST = 0.3
 LEAVING_WIDE_COST, LEAVING_TALL_COST = 0.6, 7.0
 WORTH_CUTTING = 1.0
+PLAUSIBLE = 1.6
 TEMPERATURE = 0.25  # a reading that costs this much more is e times less likely
 
 
@@ -88,15 +88,18 @@ class Search:
         read: dict[Line, list[Choice]] = {line: [] for line in lines}
         for number, (one, choices, _) in enumerate(parts):
             other = better.get(number, choices)
-            read[one.line] += other if self._gains(other, choices, one.line) else choices
+            read[one.line] += other if self._gains(other, choices) else choices
         return list(read.values())
 
-    def _gains(self, parted: list[Choice], whole: list[Choice], line: Line) -> bool:
-        """Cuts must give a glyph. In what could be one glyph, they must give nothing else."""
-        good = [one.verdict.oddness < MOST_ODDNESS for one in parted if one.verdict]
+    def _gains(self, parted: list[Choice], whole: list[Choice]) -> bool:
+        """A pen is mostly lifted between glyphs, so its ink is cut only for a plain gain."""
+        if not self.drawn:
+            return True
+        good = [one.cost - one.span.toll < PLAUSIBLE for one in parted if one.verdict]
         [first, *others] = whole
-        is_wide = np.ptp(self.points[first.span.rows, 0]) > ONE_GLYPH * line.height
-        return any(good) if others or is_wide or not first.verdict else all(good)
+        if first.verdict and not others:
+            return all(good) and first.verdict.oddness > MOST_ODDNESS
+        return any(good)
 
     def _parts(
         self, stretch: Stretch, cover: list[Choice]
