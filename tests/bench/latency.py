@@ -4,7 +4,7 @@ from statistics import median
 
 from figures import figure
 
-from inkling.settings import PRESETS
+from inkling.presets import PRESETS
 from tooling.visit import SEVEN
 
 DRAWINGS = 9

@@ -12,7 +12,8 @@ from toy_data import EVERY_LAYER, toy_dataset, toy_model
 from inkling.errors import InklingError
 from inkling.models import archive, inside, modelfile
 from inkling.models.onnx_export import to_onnx
-from inkling.settings import PRESETS, resolve
+from inkling.presets import PRESETS
+from inkling.settings import resolve
 from inkling.steps import finish
 from inkling.training import Run
 

@@ -2,7 +2,8 @@ import pytest
 
 from inkling.errors import InklingError
 from inkling.network.architecture import plan, training_flops
-from inkling.settings import PRESETS, resolve
+from inkling.presets import PRESETS
+from inkling.settings import resolve
 
 
 def planned(layers, batch=64):

@@ -13,7 +13,8 @@ from toy_data import EVERY_LAYER, toy_dataset, toy_model
 import inkling
 from inkling.models.sums import field_of
 from inkling.network import network
-from inkling.settings import PRESETS, resolve
+from inkling.presets import PRESETS
+from inkling.settings import resolve
 from inkling.steps import finish
 from inkling.training import Run
 from inkling.training.gradients import steepest_weights, way_back

@@ -13,7 +13,8 @@ from inkling.data.dataset import Dataset
 from inkling.errors import InklingError
 from inkling.models import modelfile
 from inkling.network.inputs import Scale, Warp
-from inkling.settings import PRESETS, resolve
+from inkling.presets import PRESETS
+from inkling.settings import resolve
 from inkling.steps import finish
 from inkling.training import Run, checkpoints
 from inkling.training.calibration import fit_temperature

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import NoReturn
 
 from inkling import __version__
-from inkling.settings import AUTO, PRESETS, TABLE, Settings
+from inkling.presets import PRESETS
+from inkling.settings import AUTO, TABLE, Settings
 
 # Per verb: what it does, and examples.
 VERBS = {

@@ -11,7 +11,8 @@ from inkling.network.layer import Layer
 from inkling.network.layers import Dense
 from inkling.network.stage import follow
 from inkling.page.session import Reply, Session
-from inkling.settings import AUTO, PRESETS, TABLE, Setting, Settings, Value, resolve
+from inkling.presets import PRESETS
+from inkling.settings import AUTO, TABLE, Setting, Settings, Value, resolve
 
 KAGGLE = (28, 10, 42_000)  # the side, classes and rows to plan for until there is data
 KAGGLE_IMAGE = (28, 28, 1)

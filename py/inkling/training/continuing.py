@@ -6,7 +6,8 @@ from dataclasses import replace
 from inkling.data.dataset import Dataset
 from inkling.errors import InklingError
 from inkling.models.model import Model
-from inkling.settings import PRESETS, Settings, resolve
+from inkling.presets import PRESETS
+from inkling.settings import Settings, resolve
 
 RATE_SHARE = 0.03  # of the rate that the model first learnt at
 EPOCHS = 2

@@ -8,7 +8,8 @@ from inkling.errors import InklingError
 from inkling.network.architecture import MOST_IN_TRAINING
 from inkling.network.costs import exchange_seconds, seconds_per_sample
 from inkling.network.stage import Stage, count_parameters
-from inkling.settings import PRESETS, Settings
+from inkling.presets import PRESETS
+from inkling.settings import Settings
 
 # All seconds here are those of `costs.py`, which reads no clock.
 STEPS_APART = (8, 32)  # before replicas are averaged: more only where exchanging would cost much
