@@ -70,6 +70,15 @@ def test_a_box_is_no_glyph(words, right):
     assert (reading.label, reading.sure) == (words, True)
 
 
+def test_the_uneven_margin_of_a_screenshot_is_no_1():
+    ink = np.pad(
+        coverage(text("7"), (200, 200), 1.1, (105, 45), 14),
+        ((6, 3), (9, 4), (0, 0)),
+        constant_values=1,
+    )
+    assert read(painted(1 - ink)).label == "7"
+
+
 def test_the_walls_of_a_row_of_boxes_are_no_ones():
     digits = [
         np.add(stroke, (120 * n + 28, 0)) for n, name in enumerate("3170") for stroke in text(name)

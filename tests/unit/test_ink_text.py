@@ -81,6 +81,10 @@ def test_digits_drawn_in_one_stroke_are_parted(words):
     assert drawn([np.concatenate(text(words, gap=20))]).label == words
 
 
+def test_the_long_tail_of_a_drawn_2_is_no_1():
+    assert drawn([np.concatenate([*digit("2"), [(110, 88), (150, 62)]])]).label == "2"
+
+
 @both
 @pytest.mark.parametrize("words", ["1/2", "3/4", "7-5", "25-"])
 def test_signs_that_are_not_read_make_the_answer_unsure(read, words):

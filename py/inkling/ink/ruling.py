@@ -102,6 +102,11 @@ def _shreds(patches: Patches, contrast: Pixels, ruling: Mask, width: float, heig
     near = dilate(ruling, max(2, round(width)))[patches.y, patches.x]
     is_shred = np.bincount(patches.owners, near) > 0.7 * patches.areas
     is_shred &= (patches.heights < 0.25 * height) & (patches.widths > 2 * patches.heights)
+    is_all_rule = np.bincount(patches.owners, ruling[patches.y, patches.x]) > 0.95 * patches.areas
+    # Elsewhere than at the border, that is a 1 written on an upright rule.
+    left, top, right, bottom = patches.boxes
+    depth = np.minimum.reduce([left, top, ruling.shape[1] - right, len(ruling) - bottom])
+    is_shred |= is_all_rule & (depth < 0.05 * min(ruling.shape))
     peaks, darkest_rule = patches.peaks(contrast), DARKER * quantile(contrast[ruling], 0.9)
     if darkest_rule < 0.8 * weighted_median(peaks, patches.areas):
         is_shred |= peaks < darkest_rule

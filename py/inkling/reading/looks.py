@@ -44,8 +44,7 @@ def look_closely(
             looks.append([thin, even])
         elif boldness > BOLD:
             # Its centre lines have lost corners and serifs. Widening them would make a 7 of a 1.
-            width, height = np.ptp(ink.points[rows], axis=0)
-            looks.append([written, written, even if width > USUAL_ASPECT * height else thin])
+            looks.append([written, written, thin])
         else:
             looks.append([written, thin, even])
     verdicts = iter(judge(np.array([image for own in looks for image in own])))
