@@ -32,7 +32,7 @@ SECTIONS = {
         *(loading.startup, loading.reading, loading.memory),
         *(latency.latency, latency.inside, speed.scoring, speed.screen, shapes.shapes, loading.big),
         *(library.library, library.learning, cores.cores, cores.helpers, cores.others),
-        *(own_data.pictures, own_data.integers, own_data.suspects, own_data.drawn, own_data.turned),
+        *(own_data.folders, own_data.integers, own_data.suspects, own_data.drawn, own_data.turned),
         *(lesson.experiments, lesson.code),
         *(accuracy.best, scripts.native, scripts.notebook, scripts.handwriting),
         *(scripts.formulas, scripts.pictures, sheets.sheet, accuracy.ensemble),

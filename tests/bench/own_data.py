@@ -22,7 +22,7 @@ PLANTED, LOOKED_AT = 100, 125
 DRAWINGS, SHAPES, DRAWS = 10, 3, 10
 
 
-def pictures(bench):
+def folders(bench):
     """10,000 small PNGs, against the same rows as CSV"""
     dataset = read_dataset(bench.given("train")).take(slice(ROWS))
     table, folder = bench.scratch / "rows.csv", bench.scratch / "pictures"
