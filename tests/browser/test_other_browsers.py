@@ -63,6 +63,7 @@ def test_what_is_stored_outlasts_reloads_and_renames(driven, csvs):
     driven.wait_for("prediction", "label", "3")
 
     for name in "ABC":
+        driven.find("#library-tab").click()
         field = driven.find("input.name")
         field.send_keys(Keys.CONTROL, "a")
         field.send_keys(name, Keys.ENTER)
@@ -74,6 +75,23 @@ def test_what_is_stored_outlasts_reloads_and_renames(driven, csvs):
     assert driven.outcome("run", "result", "done")["samples"] == 12 * 1900
     assert answering(driven) == "C"
     assert "nothing is being kept" not in driven["app"].text
+
+
+def test_a_script_trains_is_confined_and_stops(driven, tmp_path):
+    script = tmp_path / "mine.py"
+    script.write_text(
+        "import inkling, js\n"
+        "inkling.train('train.csv', preset='plain', epochs=1)\n"
+        "print('confined', not any(hasattr(js, name) for name in ('fetch', 'indexedDB')))\n"
+        "while True: pass\n"
+    )
+    driven.open()["code-file"].send_keys(str(script))
+    driven.find(".code-files input[type=text][value='mine.py']")
+    driven.find("[data-testid=code-run]:enabled").click()
+    assert driven.find("[data-testid=code-output] samp").text == "confined True"
+    driven["code-stop"].click()
+    driven.wait_for("code-output", "state", "stopped")
+    assert driven.outcome("run", "result", "done")["accuracy"] > 0.8
 
 
 def test_firefox_opens_version_1(host):

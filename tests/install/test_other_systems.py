@@ -18,6 +18,7 @@ pytestmark = [
 ]
 
 PYTHON = "python=3.11"
+WITHOUT_AVX = ("Nehalem", "Haswell,-xsave")
 WHICH = "from inkling.network.fast.library import find_library; print(find_library().path.name)"
 
 
@@ -54,6 +55,8 @@ def check_build(file, *interpreter, **options):
 
 
 def on_x86(cpu):
+    if cpu in WITHOUT_AVX and "OPENBLAS_CORETYPE" in os.environ:
+        pytest.skip("OPENBLAS_CORETYPE forces BLAS code on NumPy that this CPU may not run")
     return debian_program("qemu-x86_64", "qemu-user"), "-cpu", cpu, sys.executable
 
 

@@ -67,7 +67,7 @@ class Page:
         return Upload(b"".join(self.ask("runs.checkpoint", key)["file"]["pieces"]))
 
     def teach(self, key, label, strokes=DASH):
-        [glyph] = self.ask("drawing.strokes", None, strokes)["glyphs"]
+        [glyph] = self.ask("drawing.strokes", None, strokes, True)["glyphs"]
         image = glyph["image"]
         drawing = {"id": key, "label": label, "side": image["width"], "pixels": image["pixels"]}
         replaced = self.ask("lessons.replaced_by", drawing)
@@ -75,7 +75,7 @@ class Page:
         return replaced
 
     def answer(self, strokes=DASH, run=None):
-        [glyph] = self.ask("drawing.strokes", run, strokes)["glyphs"]
+        [glyph] = self.ask("drawing.strokes", run, strokes, True)["glyphs"]
         return glyph["label"], glyph["remembered"]
 
 

@@ -147,7 +147,8 @@ def test_a_function_answers_the_pad_and_its_error_names_its_line(host):
     assert (result["answerer"]["name"], result["answerer"]["file"]) == ("tall_or_wide", None)
     assert (host.answer(POLE)[0], host.answer(DASH)[0]) == ("a", "b")
     sys.modules["__main__"].broken = True
-    assert "Line 4 of mine.py failed" in host.outcome("drawing.strokes", None, POLE)["message"]
+    refusal = host.outcome("drawing.strokes", None, POLE, True)
+    assert "Line 4 of mine.py failed" in refusal["message"]
 
 
 @pytest.mark.parametrize("turn", [lambda s: s, lambda s: s / 1e7, lambda s: s == s.max()])

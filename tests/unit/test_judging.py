@@ -12,7 +12,7 @@ from inkling.data.dataset import Conventions
 IMAGES, LABELS = generated_digits(per_class=50)
 TRAINING, TEST = slice(400), slice(400, None)
 WAYS = [Conventions(255, *way) for way in product((False, True), repeat=2)]
-SMALL = {"layers": "dense32", "epochs": 12, "augment": 0, "pen": 0, "validation": 0}
+SMALL = {"layers": "dense32", "epochs": 12, "rate": 0.005, "augment": 0, "pen": 0, "validation": 0}
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 

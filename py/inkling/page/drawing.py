@@ -21,7 +21,7 @@ _pictures: WeakKeyDictionary[Session, tuple[str, Ink]] = WeakKeyDictionary()
 
 
 def strokes(
-    session: Session, run: str | None, points: Sequence[Sequence[Sequence[float]]], cut: bool = True
+    session: Session, run: str | None, points: Sequence[Sequence[Sequence[float]]], cut: bool
 ) -> Reply | Steps[Reply]:
     """An ordinary drawing is answered at once. A hard one becomes a job, which can be dropped."""
     reader = _reader(session, run)
