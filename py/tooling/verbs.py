@@ -107,7 +107,9 @@ def _test(options: argparse.Namespace) -> None:
     build_dist()
     checks.lint_and_types()
     checks.typescript_tests()
-    python("pytest", *(["--full"] if options.full else []), *options.extra)
+    # The slow checks share installs and ports, so only the others run side by side.
+    side_by_side = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
+    python("pytest", *(["--full"] if options.full else side_by_side), *options.extra)
 
 
 def _bench(options: argparse.Namespace) -> None:

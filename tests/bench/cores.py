@@ -14,18 +14,17 @@ from figures import figure
 from tooling import browsers, webdriver
 from tooling.host import Host
 
-PART_OF_BEST = {"preset": "best", "epochs": 1.5, "pen": 0}
 HELPER_START_MS = 4000
 
 
 def cores(bench):
-    """A part of best on two cores against one, in the page and the shell"""
-    train, rounds = bench.given("train"), range(bench.options.rounds)
+    """best on two cores against one, in the page and the shell, once"""
+    train = bench.given("train")
     with bench.visit() as visit:
         visit.load(train)
         visit.page.wait_for_timeout(HELPER_START_MS)
-        pairs = [[visit.timed_run(**PART_OF_BEST, cores=n)[1] for n in (1, 2)] for _ in rounds]
-    one, two = _compare("the page", pairs)
+        one, two = (visit.timed_run(preset="best", cores=count)[1] for count in (1, 2))
+    _compare("the page", one, two)
     # All that two cores lose is put down to exchanges, which the first worker makes one by one.
     replicas = 4
     exchange = (two - one / 2) / (replicas // 2)
@@ -39,23 +38,21 @@ def cores(bench):
             )
 
     def in_shell(count):
-        flags = [f"--{key}={value}" for key, value in (PART_OF_BEST | {"cores": count}).items()]
+        flags = ["--preset=best", f"--cores={count}"]
         command = ["train", train, *flags, "--json", "-o", bench.scratch / "cores.npz"]
         done = subprocess.run([sys.executable, "-m", "inkling", *command], capture_output=True)
         return json.loads(done.stdout)["seconds"]
 
-    _compare("the shell", [[in_shell(1), in_shell(2)] for _ in rounds])
+    _compare("the shell", in_shell(1), in_shell(2))
 
 
-def _compare(where, pairs):
-    one, two = map(median, zip(*pairs, strict=True))
+def _compare(where, one, two):
     figure(
         f"best in {where}, {one:.1f} s on one core, {two:.1f} s on two",
         one / two,
         "{:.2f}x",
         least=1.6,
     )
-    return one, two
 
 
 def helpers(bench):

@@ -40,6 +40,7 @@ def wake(visit):
     visit.page.evaluate("deaf = false; document.dispatchEvent(new Event('visibilitychange'))")
 
 
+@pytest.mark.full
 def test_a_second_tab_follows_the_first(visit, context, csvs):
     context.add_init_script(DEAFNESS)
     first = visit.open(**STOPPABLE)
