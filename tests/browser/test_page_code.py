@@ -109,6 +109,7 @@ def test_a_function_answers_the_pad_and_a_test_file_until_stop(shared, csvs):
     expect_answer(shared, "7")
 
 
+@pytest.mark.full
 def test_own_layers_train_as_a_run_and_come_back_after_a_reload(shared, csvs):
     shared.load(csvs.train)
     choose_file(shared, "Your own layer")

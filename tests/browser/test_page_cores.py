@@ -71,6 +71,7 @@ def test_a_helper_starts_ahead_of_need_and_changes_no_bit(shared, on_one_core):
     assert model_bytes(shared) == on_one_core
 
 
+@pytest.mark.full
 def test_a_helper_that_dies_mid_run_is_replaced_and_nothing_is_lost(shared, on_one_core):
     choose(shared, **TEAM, cores=2)
     helper = counting_helper(shared)
@@ -83,6 +84,7 @@ def test_a_helper_that_dies_mid_run_is_replaced_and_nothing_is_lost(shared, on_o
     assert model_bytes(shared) == on_one_core
 
 
+@pytest.mark.full
 def test_a_run_on_two_cores_stops_and_resumes_after_a_reload(shared, on_one_core):
     choose(shared, **TEAM, cores=2)
     shared["train"].click()

@@ -71,6 +71,7 @@ def test_a_number_is_never_reused_and_the_trash_gives_its_room_back(trained):
     assert last_number(trained) == number + 1
 
 
+@pytest.mark.full
 def test_the_card_tells_the_truth_when_a_stopped_run_or_its_data_is_deleted(trained, csvs):
     choose(trained, **ENDLESS)
     start_and_stop(trained)
@@ -107,6 +108,7 @@ def test_the_card_tells_the_truth_when_a_stopped_run_or_its_data_is_deleted(trai
     )
 
 
+@pytest.mark.full
 def test_a_stopped_run_outlasts_the_next_ones(trained):
     choose(trained, **ENDLESS)
     start_and_stop(trained)
