@@ -20,7 +20,6 @@ from handwriting_doodles import Drawing
 
 import inkling
 from inkling.data.dataset import Dataset
-from inkling.data.reader import read
 from inkling.models import modelfile
 from inkling.models.model import Model
 from inkling.models.results import Results
@@ -169,8 +168,7 @@ def main() -> None:
     paths = parser.parse_args()
     model = modelfile.from_bytes(paths.model.read_bytes())
     digits = load_digits(paths.strokes)
-    with paths.holdout.open("rb") as file:
-        holdout = finish(read([(paths.holdout.name, file)], like=model.conventions))
+    holdout = inkling.read(paths.holdout, like=model)
 
     rng = np.random.default_rng(0)
     results = Results(holdout, model.classes, finish(model.classify(holdout)))

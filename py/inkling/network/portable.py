@@ -13,7 +13,7 @@ from inkling.network.network import INFERENCE_BATCH, Network
 
 # When a worker meets a new network, it keeps only this much of the others, and only those in use.
 MOST_KEPT_BYTES = 24_000_000
-IDLE_SECONDS = 2.0
+IDLE_SECONDS = 0.5
 
 
 class Bench(NamedTuple):
