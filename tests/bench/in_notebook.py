@@ -3,15 +3,13 @@
 python tests/bench/in_notebook.py train.csv holdout.csv
 """
 
-import argparse
 import time
 import warnings
-from pathlib import Path
 from statistics import median
 
 import pandas as pd
 from figures import figure
-from native import flat, in_pytorch, in_turns
+from native import flat, in_pytorch, in_turns, parse_options
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
@@ -103,11 +101,7 @@ def handing_in(path, rounds):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("train", type=Path)
-    parser.add_argument("holdout", type=Path)
-    parser.add_argument("--rounds", type=int, default=3)
-    options = parser.parse_args()
+    options = parse_options(__doc__)
     warnings.simplefilter("ignore", ConvergenceWarning)
     train, holdout = inkling.read(options.train), inkling.read(options.holdout)
     handing_in(options.train, options.rounds)

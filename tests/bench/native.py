@@ -165,12 +165,16 @@ def start_up(holdout, model_file, rounds):
         figure(f"{name}, against import numpy", ratio, "{:.2f}x", most=most)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+def parse_options(description):
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("train", type=Path)
     parser.add_argument("holdout", type=Path)
     parser.add_argument("--rounds", type=int, default=3)
-    options = parser.parse_args()
+    return parser.parse_args()
+
+
+def main():
+    options = parse_options(__doc__)
     train, holdout = inkling.read(options.train), inkling.read(options.holdout)
     classic(train, options.rounds)
     with tempfile.TemporaryDirectory() as scratch:

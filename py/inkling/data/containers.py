@@ -24,7 +24,6 @@ _PICTURES = (
     *(".png", ".jpg", ".jpeg", ".jfif", ".gif", ".bmp", ".webp", ".tif", ".tiff"),
     *(".avif", ".heic", ".heif", ".pbm", ".pgm", ".ppm"),
 )
-_BROKEN = "is a broken archive: it is damaged or cut off. Download it again."
 
 
 class PictureFile(NamedTuple):
@@ -150,7 +149,7 @@ def _unzip(entry: Entry) -> Iterator[Entry | PictureFile]:
     members = archive.infolist()
     # The list at the end of a zip that is cut off may be that of another zip inside it.
     if entry.head.startswith(b"PK\x03") and all(info.header_offset for info in members):
-        raise InklingError(f"{entry.name} {_BROKEN}")
+        raise InklingError(f"{entry.name} is {foreign.BROKEN_ARCHIVE}")
 
     def member(info: "ZipInfo", path: str) -> Entry | PictureFile:
         name = f"{entry.name}/{path}"
@@ -210,7 +209,7 @@ def _unpacking(name: str, depth: int) -> Iterator[None]:
     except Exception as error:  # damaged archives raise a dozen kinds, few of them documented
         if depth == 0:
             raise InklingError(f"{name} could not be read: {error}") from error
-        raise InklingError(f"{name} {_BROKEN}") from error
+        raise InklingError(f"{name} is {foreign.BROKEN_ARCHIVE}") from error
 
 
 def _check_size(name: str, size: int) -> None:

@@ -25,6 +25,11 @@ class Conventions:
     dark_on_light: bool = False
     transposed: bool = False
 
+    @property
+    def orientation(self) -> dict[str, bool]:
+        """As `Dataset.seen_as` takes it, and the page stores it."""
+        return {"dark_on_light": bool(self.dark_on_light), "transposed": bool(self.transposed)}
+
     def upright(self, images: Pixels) -> Pixels:
         """Turn images as stored into light ink on black, the right way round."""
         if self.dark_on_light:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection
 
 UNKNOWN = "none of the kinds of file that Inkling reads: CSV, .gz, .zip, IDX, .npz or pictures."
+BROKEN_ARCHIVE = "a broken archive: it is damaged or cut off. Download it again."
 _SAVE_AS_CSV = "Open it in your spreadsheet program, save it as CSV, and pick that."
 _EXPORT = "Load it in the program that made it, and write it out as CSV or .npz."
 _PICTURE = (
@@ -61,7 +62,7 @@ def why_not_text(name: str, head: bytes) -> str | None:
     if len(_CONTROL.findall(start)) <= len(start) / 20:
         return None
     if re.search(r"\.(zip|gz|npz)$", name, re.IGNORECASE):
-        return "a broken archive: it is damaged or cut off. Download it again."
+        return BROKEN_ARCHIVE
     return UNKNOWN
 
 

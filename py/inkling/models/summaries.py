@@ -7,7 +7,6 @@ import numpy as np
 
 from inkling.data.summaries import EXAMPLES, describe_images, facts_table, table, tiles
 from inkling.models.accuracy import describe
-from inkling.network.stage import count_parameters
 
 if TYPE_CHECKING:
     from inkling.models.model import Model
@@ -40,7 +39,7 @@ def class_scores(results: "Results") -> Iterator[tuple[str, int, str, str]]:
 
 def model_html(model: "Model") -> str:
     stages = [
-        (stage.layer, " × ".join(map(str, stage.output)), f"{count_parameters([stage]):,}")
+        (stage.layer, " × ".join(map(str, stage.output)), f"{stage.parameters:,}")
         for stage in model.network.stages
     ]
     title = "First network" if len(model.networks) > 1 else "Network"

@@ -31,9 +31,7 @@ def stage(session: Session, key: str, dataset: Dataset) -> Reply:
     """Stage a dataset, and give it in the form that the browser stores."""
     file = in_pieces(session.browser, stored.to_pieces(dataset))
     session.staged_datasets = {key: dataset}
-    how = dataset.conventions
-    orientation = {"dark_on_light": bool(how.dark_on_light), "transposed": bool(how.transposed)}
-    return {"file": file, "rows": len(dataset), "orientation": orientation}
+    return {"file": file, "rows": len(dataset), "orientation": dataset.conventions.orientation}
 
 
 def load(session: Session, key: str, file: Upload) -> None:

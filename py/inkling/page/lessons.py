@@ -81,7 +81,7 @@ def _own_data(model: Model, loaded: Dataset | None) -> Dataset | None:
     if model.trained_on(loaded).sum() < OWN_SHARE * len(model.row_hashes):
         return None
     how = model.conventions  # not the loaded data's, which may have been turned since
-    return loaded.seen_as(dark_on_light=how.dark_on_light, transposed=how.transposed)
+    return loaded.seen_as(**how.orientation)
 
 
 def _stand_in(model: Model, sample_digits: Upload) -> Steps[Dataset]:

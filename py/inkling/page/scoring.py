@@ -76,7 +76,7 @@ def validation(session: Session, orientation: Mapping[str, bool]) -> Steps[Reply
     unseen = np.flatnonzero(~model.trained_on(dataset))
     if len(unseen) < len(dataset):  # its own data, which may have been turned since
         how = model.conventions
-        dataset = dataset.seen_as(dark_on_light=how.dark_on_light, transposed=how.transposed)
+        dataset = dataset.seen_as(**how.orientation)
     if not len(unseen):
         raise InklingError("The model was trained on every row of this data.")
     rows = unseen[:: -(-len(unseen) // MOST_VALIDATION_ROWS)]

@@ -165,8 +165,7 @@ class _Page(audience.Audience):
     def _data(self, run: Run, resumable: bool) -> Reply:
         """The page keeps a run's data, so that it can go on once its script has been stopped."""
         dataset, loaded = run.dataset, self._session.dataset
-        how = dataset.conventions
-        turned = {"dark_on_light": bool(how.dark_on_light), "transposed": bool(how.transposed)}
+        turned = dataset.conventions.orientation
         name = dataset.source.name or "Arrays"
         data: Reply = {"name": name, "rows": len(dataset), "orientation": turned, "file": None}
         same = loaded and checkpoints.fingerprint(loaded) == checkpoints.fingerprint(dataset)
