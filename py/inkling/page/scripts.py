@@ -1,4 +1,4 @@
-"""A student's script, in a worker of its own. web/src/worker/script.ts is the other side."""
+"""A student's script, in a worker of its own. web/src/state/code/host.ts is the other side."""
 
 import builtins
 import linecache

@@ -61,7 +61,7 @@ class Stretch(NamedTuple):
 def stretches(points: Floats, line: Line) -> list[Stretch]:
     starts = np.cumsum([0, *map(len, line.pieces[:-1])])
     # Extents along several slants, so that leaning neighbours don't count as overlapping.
-    slants = np.append(line.slant / 2 + LEANS, 0)
+    slants = np.concatenate([line.slant / 2 + LEANS, [0]], dtype=np.float64)
     sheared = points[np.concatenate(line.pieces)] @ np.stack([np.ones_like(slants), slants])
     lefts, rights = (pick.reduceat(sheared, starts) for pick in (np.minimum, np.maximum))
     order = np.argsort((lefts + rights)[:, 0], kind="stable")
