@@ -230,7 +230,8 @@ def _is_picture(path: Path) -> bool:
     if not path.is_file():
         return False
     with path.open("rb") as file:
-        return foreign.is_picture(file.read(40)) or is_named_as_picture(path.name)
+        head = file.read(foreign.PICTURE_HEAD)
+    return foreign.picture_format(head) is not None or is_named_as_picture(path.name)
 
 
 def _write_data(options: Namespace, output: Path, dataset: Dataset) -> None:

@@ -115,7 +115,7 @@ def _open_file(name: str, file: IO[bytes]) -> Iterator[Entry | PictureFile]:
 def _open_archives(entry: Entry) -> Iterator[Entry | PictureFile]:
     gzipped = entry.head.startswith(b"\x1f\x8b")
     if not gzipped and not entry.head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        is_picture = foreign.is_picture(entry.head)
+        is_picture = foreign.picture_format(entry.head) is not None
         yield PictureFile(entry.name, len(entry.head), entry.whole) if is_picture else entry
         return
     if entry.depth == _DEEPEST:

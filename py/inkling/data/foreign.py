@@ -6,14 +6,20 @@ from collections.abc import Collection
 
 UNKNOWN = "none of the kinds of file that Inkling reads: CSV, .gz, .zip, IDX, .npz or pictures."
 BROKEN_ARCHIVE = "a broken archive: it is damaged or cut off. Download it again."
+PICTURE_HEAD = 40
 _SAVE_AS_CSV = "Open it in your spreadsheet program, save it as CSV, and pick that."
 _EXPORT = "Load it in the program that made it, and write it out as CSV or .npz."
-_PICTURE = (
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0"
-    rb"|II[*+]\0|MM\0[*+]"  # TIFF
-    rb"|....ftyp(avi[fs]|hei[cxms]|hev[cx]|m[is]f1)"  # AVIF and HEIC
-    rb"|P[1-6]\s+(#|\d+\s+\d)"  # PBM, PGM and PPM
-)
+_PICTURES = {  # by Pillow's names
+    "PNG": rb"\x89PNG",
+    "JPEG": rb"\xff\xd8\xff",
+    "GIF": rb"GIF8[79]a",
+    "BMP": rb"BM....\0\0\0\0",
+    "WEBP": rb"RIFF....WEBP",
+    "TIFF": rb"II[*+]\0|MM\0[*+]",
+    "AVIF": rb"....ftyp.{0,24}avi[fs]",
+    "HEIF": rb"....ftyp(hei[cxms]|hev[cx]|m[is]f1)",
+    "PPM": rb"P[1-6]\s+(#|\d+\s+[#\d])",  # a table may begin with a heading such as P1
+}
 _TEXT_START = rb"(?i)(\xef\xbb\xbf)?\s*"
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
 
@@ -43,8 +49,9 @@ _SIGNATURES = [
 ]
 
 
-def is_picture(head: bytes) -> bool:
-    return bool(re.match(_PICTURE, head, re.DOTALL))
+def picture_format(head: bytes) -> str | None:
+    """By a file's first `PICTURE_HEAD` bytes."""
+    return next((k for k, magic in _PICTURES.items() if re.match(magic, head, re.DOTALL)), None)
 
 
 def by_first_bytes(head: bytes) -> str | None:

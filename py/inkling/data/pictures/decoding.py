@@ -1,7 +1,6 @@
 """Picture files to RGBA arrays. In the page, the browser does this."""
 
 import math
-import re
 import warnings
 from pathlib import Path
 from typing import IO
@@ -10,21 +9,11 @@ import numpy as np
 from PIL import ExifTags, Image
 
 from inkling.arrays import Pixels
+from inkling.data import foreign
 from inkling.errors import InklingError
 
 MOST_PIXELS = 4096 * 4096  # the page hands over no more either
 PIXELS_PER_BAND = 2**21
-SIGNATURES = {
-    "PNG": rb"\x89PNG",
-    "JPEG": rb"\xff\xd8\xff",
-    "GIF": rb"GIF8[79]a",
-    "BMP": rb"BM....\0\0\0\0",
-    "WEBP": rb"RIFF....WEBP",
-    "TIFF": rb"II[*+]\0|MM\0[*+]",
-    "AVIF": rb"....ftyp.{0,24}avi[fs]",
-    "PPM": rb"P[1-6]\s",
-    "HEIF": rb"....ftyp(hei[cxms]|hev[cx]|m[is]f1)",
-}
 # By EXIF orientation
 UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -44,8 +33,7 @@ def load_rgba(path: Path, most_pixels: int = MOST_PIXELS) -> Pixels:
 
 def decode(file: IO[bytes], name: str, most_pixels: int = MOST_PIXELS) -> Pixels:
     """The picture as its camera was held, shrunk by a whole factor if it has too many pixels."""
-    head = file.read(40)
-    kind = next((k for k, magic in SIGNATURES.items() if re.match(magic, head, re.DOTALL)), None)
+    kind = foreign.picture_format(file.read(foreign.PICTURE_HEAD))
     if kind is None:
         raise InklingError(f"{name} is not a PNG, JPEG, GIF, BMP, WebP, TIFF or AVIF picture.")
     if kind == "HEIF" and kind not in Image.OPEN:  # a program may have registered pillow-heif
