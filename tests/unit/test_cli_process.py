@@ -177,3 +177,8 @@ def test_a_picture_can_be_piped_in(shell, model, tmp_path, name):
 def test_data_and_models_can_be_piped_in(shell):
     assert json.loads(shell("cat train.csv | inkling inspect - --json").stdout)["rows"] == 300
     assert json.loads(shell("cat toy.npz | inkling inspect - --json").stdout)["side"] == 12
+
+
+def test_the_api_reads_a_pipe_too(shell):
+    script = "import inkling; print(len(inkling.read('/dev/stdin')))"
+    assert shell("cat train.csv | inkling", script).stdout == "300\n"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from inkling.data.disk import check_writable, own_descriptor
+from inkling.data.disk import check_writable, copy_of_pipe, own_descriptor
 from inkling.errors import InklingError
 
 STANDARD_INPUT = Path("-")
@@ -17,19 +17,13 @@ def pipes_copied(paths: Sequence[Path]) -> Iterator[list[Path]]:
     with ExitStack() as stack:
 
         def copied(path: Path) -> Path:
-            import shutil
-            import tempfile
-
             if path != STANDARD_INPUT:
                 pipe, name = stack.enter_context(path.open("rb")), path.name
             elif sys.stdin:
                 pipe, name = stack.enter_context(open(0, "rb", closefd=False)), "stdin"
             else:
                 raise InklingError("Standard input is closed.")
-            copy = Path(stack.enter_context(tempfile.TemporaryDirectory()), name)
-            with copy.open("wb") as file:
-                shutil.copyfileobj(pipe, file)
-            return copy
+            return copy_of_pipe(pipe, name, stack)
 
         yield [copied(path) if path == STANDARD_INPUT or path.is_fifo() else path for path in paths]
 

@@ -31,7 +31,7 @@ def opened(paths: Sequence[FilePath]) -> Iterator[list["PickedFile"]]:
             if is_named_as_picture(name):
                 files.append(PictureFile(name, os.path.getsize(path), partial(_read, name, path)))  # noqa: PTH202
             else:
-                files.append((name, _seekable(path, stack)))
+                files.append((name, _seekable(Path(path), stack)))
                 streams += 1
             check_count(name.partition("/")[0], streams, len(files) - streams)
         yield files
@@ -84,16 +84,21 @@ def _read(name: str, path: str) -> bytes:
         raise InklingError(f"{name} could not be read: {error.strerror}.") from error
 
 
-def _seekable(path: str, stack: ExitStack) -> IO[bytes]:
-    """What comes through a pipe is first copied to disk."""
-    file = stack.enter_context(Path(path).open("rb"))  # noqa: SIM115
+def _seekable(path: Path, stack: ExitStack) -> IO[bytes]:
+    file = stack.enter_context(path.open("rb"))
     if file.seekable():
         return file
+    return stack.enter_context(copy_of_pipe(file, path.name, stack).open("rb"))
+
+
+def copy_of_pipe(pipe: IO[bytes], name: str, stack: ExitStack) -> Path:
+    """A file of this name with all that comes through the pipe. It lasts as long as the stack."""
     import shutil
     import tempfile
 
-    copy = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-    shutil.copyfileobj(file, copy)
+    copy = Path(stack.enter_context(tempfile.TemporaryDirectory()), name)
+    with copy.open("wb") as file:
+        shutil.copyfileobj(pipe, file)
     return copy
 
 
