@@ -3,21 +3,17 @@
 import time
 from collections.abc import Mapping, Sequence
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from inkling.ink.marks import Ink
 from inkling.ink.strokes import trace
-from inkling.page.session import Reply, Session
+from inkling.page.session import ReadPicture, Reply, Session
 from inkling.page.tiles import tiles
 from inkling.reading.reader import Reader
 from inkling.steps import Steps, stretch
 
 AT_ONCE_SECONDS = 0.03
-
-# The last picture's id and ink, so that another model can read it without the pixels.
-_pictures: WeakKeyDictionary[Session, tuple[str, Ink]] = WeakKeyDictionary()
 
 
 def strokes(
@@ -44,10 +40,10 @@ def picture(
 
     if pixels:
         rgba = np.frombuffer(pixels["rgba"], np.uint8).reshape(pixels["height"], pixels["width"], 4)
-        _pictures[session] = picture_id, (yield from stretch(find_ink(rgba), 0, 0.6))
-    if session not in _pictures or _pictures[session][0] != picture_id:
+        session.picture = ReadPicture(picture_id, (yield from stretch(find_ink(rgba), 0, 0.6)))
+    if session.picture is None or session.picture.pick != picture_id:
         return None
-    job = _read(_reader(session, run), _pictures[session][1], True)
+    job = _read(_reader(session, run), session.picture.ink, True)
     return (yield from stretch(job, 0.6 if pixels else 0, 1))
 
 

@@ -9,9 +9,11 @@ from inkling.page.files import Browser
 if TYPE_CHECKING:
     from inkling.data.dataset import Conventions, Dataset
     from inkling.ink.lessons import Lessons
+    from inkling.ink.marks import Ink
     from inkling.models.model import Model
     from inkling.models.results import Results
     from inkling.training import Run
+    from inkling.training.stepping import Stepper
 
 Reply = dict[str, Any]
 
@@ -27,6 +29,11 @@ class Drawings(NamedTuple):
     lessons: "Lessons"
 
 
+class ReadPicture(NamedTuple):
+    pick: str  # the page's id for it
+    ink: "Ink"
+
+
 class Session:
     def __init__(self, browser: Browser) -> None:
         self.browser = browser
@@ -39,6 +46,8 @@ class Session:
         self.runs: dict[str, Run] = {}
         self.finished: dict[str, Model] = {}  # by run
         self.drawings: dict[int, Drawings] = {}  # by side
+        self.picture: ReadPicture | None = None  # so that another model reads it without the pixels
+        self.stepper: Stepper | None = None
         # Made, but not in use until the page activates them.
         self.staged_datasets: dict[str, Dataset] = {}
         self.staged_model: Model | None = None

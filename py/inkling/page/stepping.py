@@ -3,7 +3,6 @@
 import linecache
 from collections.abc import Iterable, Mapping
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -28,19 +27,17 @@ NOTES = {
     layers.Dropout: "Dropout is on, and silences the same inputs at each of these steps.",
 }
 
-_steppers: WeakKeyDictionary[Session, Stepper] = WeakKeyDictionary()
-
 
 def first(session: Session, subject: Mapping[str, Any], recipe: Mapping[str, Any]) -> Reply | None:
     """The first step of a new copy. None without an image."""
-    _steppers.pop(session, None)
+    session.stepper = None
     model, member, image = subject_of(session, subject)
     if image is None:
         return None
     if recipe["label"] not in model.classes:
         raise InklingError(f"The model has no class “{recipe['label']}”. Choose another label.")
     rate = TABLE["rate"].parse("rate", recipe["rate"]) if recipe["rate"].strip() else None
-    _steppers[session] = Stepper(
+    session.stepper = Stepper(
         model,
         member,
         image,
@@ -55,7 +52,7 @@ def first(session: Session, subject: Mapping[str, Any], recipe: Mapping[str, Any
 @np.errstate(all="ignore")  # too high a rate is worth seeing
 def another(session: Session) -> Reply | None:
     """The same copy's next step."""
-    if not (stepper := _steppers.get(session)):
+    if not (stepper := session.stepper):
         return None
     step, classes = stepper.step(), stepper.classes
     logits, (loss, dlogits) = step.columns[-1].output, step.loss.result
