@@ -146,6 +146,7 @@ def test_a_function_answers_the_pad_and_its_error_names_its_line(host):
     )
     assert (result["answerer"]["name"], result["answerer"]["file"]) == ("tall_or_wide", None)
     assert (host.answer(POLE)[0], host.answer(DASH)[0]) == ("a", "b")
+    assert "A function of yours" in host.outcome("inside.evidence", {"network": 0})["message"]
     sys.modules["__main__"].broken = True
     refusal = host.outcome("drawing.strokes", None, POLE, True)
     assert "Line 4 of mine.py failed" in refusal["message"]

@@ -12,7 +12,7 @@ from inkling.models import inside, sums
 from inkling.models.columns import Unit, look_into
 from inkling.models.model import Model
 from inkling.network.losses import log_softmax
-from inkling.page import diagrams
+from inkling.page import diagrams, models
 from inkling.page.session import Reply, Session
 from inkling.page.tiles import tiles
 
@@ -27,7 +27,7 @@ class Subject(NamedTuple):
 
 def subject_of(session: Session, given: Mapping[str, Any]) -> Subject:
     model, pixels = session.answering(given.get("run")), given.get("image")
-    if not len(model.network.parameters):  # as from `inkling.use(function)`
+    if models.is_function(model):
         raise InklingError(
             "A function of yours answers the pad, so there are no layers to look into or to train. "
             "Press Stop in Code, or choose a model in the Library."

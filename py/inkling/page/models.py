@@ -54,6 +54,11 @@ def facts(model: Model) -> Reply:
     }
 
 
+def is_function(model: Model) -> bool:
+    """As from `inkling.use(function)`. Any other model has weights, if only in its output layer."""
+    return model.parameter_count == 0
+
+
 def own_layers(networks: Sequence[Network]) -> list[str]:
     """The classes that only the script which defines them can run."""
     layers = [layer for network in networks for layer in network.layers]

@@ -14,7 +14,6 @@ from typing import NoReturn
 
 from inkling.data import reader, stored
 from inkling.data.writing import training_csv_pieces
-from inkling.functions import Function
 from inkling.models.model import Model
 from inkling.page import models
 from inkling.page.files import Upload, in_pieces, open_upload, read_whole
@@ -121,7 +120,7 @@ class _Page(audience.Audience):
 
     def use(self, model: Model, name: str) -> None:
         self._session.model = model
-        if isinstance(model.networks[0].layers[0], Function):
+        if models.is_function(model):
             made: Reply = {"facts": models.facts(model), "file": None}
         else:
             made = models.as_file(self._session, model)
