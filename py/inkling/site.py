@@ -18,6 +18,7 @@ class Site:
         """`starter` is a model file."""
         self._folder = folder()
         self._changed = {} if starter is None else self._with_starter(starter)
+        self._listed: frozenset[str] = frozenset()
 
     def names(self) -> list[str]:
         files = (path for path in self._folder.rglob("*") if path.is_file())
@@ -25,9 +26,12 @@ class Site:
 
     def read(self, name: str) -> bytes | None:
         """None for any name but those of the site's files."""
-        if name not in self.names():
+        if name not in self._listed:  # the page may have been built or installed anew
+            self._listed = frozenset(self.names())
+        try:
+            return self._content(name) if name in self._listed else None
+        except FileNotFoundError:
             return None
-        return self._changed.get(name) or (self._folder / name).read_bytes()
 
     def zipped(self) -> bytes:
         """The whole site, with index.html at its top."""
@@ -36,8 +40,11 @@ class Site:
             for name in self.names():
                 entry = zipfile.ZipInfo(name, time.localtime()[:6])
                 entry.external_attr = (stat.S_IFREG | 0o644) << 16  # a host's user must read it
-                archive.writestr(entry, self.read(name) or b"", zipfile.ZIP_DEFLATED)
+                archive.writestr(entry, self._content(name), zipfile.ZIP_DEFLATED)
         return buffer.getvalue()
+
+    def _content(self, name: str) -> bytes:
+        return self._changed.get(name) or (self._folder / name).read_bytes()
 
     def _with_starter(self, starter: bytes) -> dict[str, bytes]:
         page, worker = ((self._folder / name).read_bytes() for name in ("index.html", "sw.js"))

@@ -29,6 +29,13 @@ def test_another_starter_gets_another_place_in_the_offline_cache(page_folder):
     assert first["sw.js"] != second["sw.js"]
 
 
+def test_a_new_build_replaces_the_files_that_were_listed(page_folder):
+    site = Site()
+    assert site.read("assets/a.wasm") == b"wasm"
+    (page_folder / "assets/a.wasm").rename(page_folder / "assets/b.wasm")
+    assert (site.read("assets/a.wasm"), site.read("assets/b.wasm")) == (None, b"wasm")
+
+
 def test_a_page_that_is_missing_is_explained(page_folder):
     (page_folder / "index.html").unlink()
     with pytest.raises(InklingError, match=r"not the page.*Node"):
