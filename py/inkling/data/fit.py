@@ -8,6 +8,7 @@ from inkling.data.dataset import Conventions, Dataset
 if TYPE_CHECKING:
     from inkling.ink.style import InkStyle
 
+USUAL_SIDE = 28  # of pictures and drawings that have nothing to fit
 _STYLE_ROWS = 250
 
 

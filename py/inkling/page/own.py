@@ -9,7 +9,7 @@ from inkling.arrays import Pixels
 from inkling.data import reader
 from inkling.data.dataset import Dataset, Source
 from inkling.data.editing import edited
-from inkling.data.fit import Fit
+from inkling.data.fit import USUAL_SIDE, Fit
 from inkling.data.labels import class_name, fault_in_text, from_texts
 from inkling.data.merging import merge
 from inkling.data.pictures.images import scaled
@@ -29,7 +29,6 @@ Orientation = Mapping[str, bool]
 Base = Mapping[str, Any]  # the loaded data's orientation, and how many rows it has before its drawn
 Fix = Mapping[str, Any]  # a row, and its new label or None to drop it
 
-USUAL_SIDE = 28
 MOST_SHOWN = 600
 
 

@@ -11,7 +11,7 @@ from inkling.data import limits, names
 from inkling.data.containers import PictureFile
 from inkling.data.corrections import Corrections
 from inkling.data.dataset import Dataset, Source
-from inkling.data.fit import Fit
+from inkling.data.fit import USUAL_SIDE, Fit
 from inkling.data.labels import from_texts
 from inkling.data.pictures import images, naming
 from inkling.data.pictures.batches import Decoder, decode_all, with_pillow
@@ -19,7 +19,6 @@ from inkling.data.refusals import counted, listed, quoted
 from inkling.errors import InklingError
 from inkling.steps import Steps, stretch
 
-USUAL_SIDE = 28
 _SHARED = 0.9  # of the pictures have one size: the others are strays
 
 
