@@ -15,6 +15,7 @@ from page_helpers import (
     drop,
     expect_state,
     model_bytes,
+    open_settings,
     result,
     undo_deleting,
     wait_for_samples,
@@ -154,6 +155,22 @@ def test_the_form_and_the_address_hold_the_same_settings(shared):
     page.get_by_label("Epochs").fill("lots")
     page.get_by_label("Epochs").blur()
     expect(shared["error"]).to_contain_text("epochs must be")
+
+
+def test_a_setting_that_is_being_typed_outlasts_the_end_of_a_run(trained):
+    choose(trained, **ENDLESS)
+    trained["train"].click()
+    rate = open_settings(trained).locator("#setting-rate")
+    expect(rate).to_have_value("0.001")
+    rate.fill("0.02")
+    trained["stop"].evaluate("button => button.click()")
+    expect_state(trained, "run", "stopped")
+    assert rate.input_value() == "0.02"
+    rate.press("Enter")
+    assert "rate=0.02" in trained.page.url
+    choose(trained, **ENDLESS)
+    expect(rate).to_have_value("0.001")
+    trained.page.get_by_role("button", name="Close the settings").click()
 
 
 def test_a_refused_file_leaves_the_data_before_it(trained, csvs, tmp_path):

@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import { Play, RotateCcw, X } from "lucide-preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Plan, SettingsForm } from "../../bridge/protocol";
 import { dataState } from "../../state/data";
 import { settingsIn } from "../../state/link";
@@ -130,12 +130,18 @@ function Field({ row, plan }: { row: Row; plan: Plan }) {
   const { key, label, help, choices } = row;
   const problem = plan.problems[key];
   const id = `setting-${key}`;
+  // Until it is entered, any rendering would put the plan's value back in its place.
+  const [typed, setTyped] = useState<string>();
   const control = {
     id,
-    value: plan.values[key],
+    value: typed ?? plan.values[key],
     "aria-describedby": `${id}-help`,
     "aria-invalid": problem !== undefined,
-    onChange: (event: Event) => setSetting(key, (event.currentTarget as HTMLInputElement).value),
+    onChange: (event: Event) => {
+      const { value } = event.currentTarget as HTMLInputElement;
+      setTyped(undefined);
+      setSetting(key, value);
+    },
   };
   return (
     <div class={key === "layers" ? "field wide" : "field"}>
@@ -155,6 +161,8 @@ function Field({ row, plan }: { row: Row; plan: Plan }) {
           autocomplete="off"
           autocapitalize="off"
           spellcheck={false}
+          onInput={({ currentTarget }) => setTyped(currentTarget.value)}
+          onBlur={() => setTyped(undefined)}
         />
       )}
       <small id={`${id}-help`} class={problem && "bad"}>
