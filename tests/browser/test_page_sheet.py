@@ -76,6 +76,28 @@ def test_one_press_adds_the_digits_to_the_data_and_a_second_adds_none(sheet):
     assert json.loads(sheet.data("dataset", "summary"))["rows"] == 9
 
 
+def test_a_digit_that_is_struck_out_is_taught_only_with_a_class(sheet):
+    card(sheet, "Draw").get_by_role("listbox").get_by_role("option").first.click()
+    button(sheet, "Not a digit").click()
+    assert button(sheet, "Teach it").is_disabled()
+    sheet.page.get_by_label("That was a").select_option("2")
+    expect(button(sheet, "Teach it")).to_be_enabled()
+
+
+@pytest.mark.parametrize("enlarged", [False, True])
+def test_over_plain_http_the_text_is_copied_with_its_lines(sheet, enlarged):
+    page = sheet.page
+    page.evaluate("navigator.clipboard.writeText('')")
+    if enlarged:
+        button(sheet, "Enlarge").click()
+    page.evaluate("Object.defineProperty(window, 'isSecureContext', { value: false })")
+    button(sheet, "Copy").last.click()
+    page.evaluate("Object.defineProperty(window, 'isSecureContext', { value: true })")
+    copied = page.evaluate("navigator.clipboard.readText()")
+    page.keyboard.press("Escape")
+    assert copied.splitlines() == WORDS.splitlines()
+
+
 def test_two_drawn_lines_stay_apart(desk):
     ring = [(0.1, 0), (0.02, 0.05), (0, 0.14), (0.03, 0.23), (0.1, 0.27), (0.17, 0.22), (0.19, 0.1)]
     ten = [[(-0.15, 0), (-0.15, 0.27)], [*ring, (0.15, 0.02), (0.1, 0)]]

@@ -1,6 +1,7 @@
 import { GraduationCap } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { Glyph } from "../../bridge/protocol";
+import { NO_GLYPH } from "../../state/corrections";
 import { answerState, chosenGlyph, reading } from "../../state/drawing";
 import { ink } from "../../state/ink";
 import { activeModel } from "../../state/models";
@@ -87,7 +88,7 @@ function Teach({ classes, glyph, ink }: { classes: string[]; glyph: Glyph; ink: 
           ))}
         </select>
       </label>
-      <button class="button small">
+      <button class="button small" disabled={label === NO_GLYPH}>
         <GraduationCap /> Teach it
       </button>
       <span class="muted" role="status">

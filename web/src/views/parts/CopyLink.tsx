@@ -28,7 +28,9 @@ export function CopyLink({ href, label }: { href: string; label: string }) {
 export async function copyText(text: string): Promise<void> {
   if (isSecureContext) return navigator.clipboard.writeText(text);
   // Over plain HTTP there is only the older way, which copies what is selected.
-  const selected = document.body.appendChild(document.createElement("span"));
+  const parent = document.querySelector("dialog[open]") ?? document.body; // the rest is inert
+  const selected = parent.appendChild(document.createElement("span"));
+  selected.style.whiteSpace = "pre";
   selected.textContent = text;
   getSelection()?.selectAllChildren(selected);
   const done = document.execCommand("copy");
