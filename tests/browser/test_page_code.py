@@ -4,6 +4,7 @@ import pytest
 from page_helpers import (
     another_tab,
     downloaded,
+    drop,
     expect_answer,
     expect_state,
     model_bytes,
@@ -11,6 +12,7 @@ from page_helpers import (
     reload,
     result,
     wait_for_samples,
+    write_csv,
 )
 from playwright.sync_api import expect
 
@@ -158,6 +160,20 @@ def test_a_scripts_run_is_stored_and_goes_on_after_stop(shared, csvs):
     expect_state(shared, "run", "done")
     resumed = modelfile.from_bytes(model_bytes(shared))
     assert resumed.network.values.tolist() == unbroken.network.values.tolist()
+
+
+def test_a_file_dropped_on_the_editor_goes_where_it_belongs(shared, digits, tmp_path):
+    shared.load()
+    open_script(shared, "print('mine')")
+    expect(editor(shared)).to_have_text("print('mine')")
+    table = write_csv(tmp_path / "few.csv", digits.labels[:20], digits.images[:20])
+    drop(shared, ".cm-content", table)
+    assert shared.outcome("dataset", "summary", "ready")["rows"] == 20
+    assert editor(shared).inner_text() == "print('mine')"
+    (tmp_path / "dropped.py").write_text("print('dropped')")
+    drop(shared, ".cm-content", tmp_path / "dropped.py")
+    expect(editor(shared)).to_have_text("print('dropped')")
+    expect(shared["error"]).to_be_hidden()
 
 
 def test_edits_are_kept_over_a_reload_and_an_example_stays_as_it_is(shared):

@@ -5,6 +5,7 @@ import { askOnceForPersistence } from "../../storage/persistence";
 import { newId } from "../../storage/records";
 import { find, stored, write } from "../../storage/store";
 import { change } from "../change";
+import { showTab } from "../tabs";
 
 const MOST_BYTES = 1_000_000;
 export const LONGEST_SCRIPT_NAME = 80;
@@ -81,6 +82,7 @@ export function renameScript(typed: string): void {
 
 /** A file that is stored already, unchanged, is only shown. */
 export async function openScript(file: File): Promise<void> {
+  showTab("code");
   if (file.size > MOST_BYTES) {
     throw new Error(`${file.name} is too large for a script: the limit is 1 MB.`);
   }

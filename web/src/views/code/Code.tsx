@@ -13,7 +13,6 @@ import { data } from "../../state/data";
 import { guest } from "../../state/models";
 import { attempt } from "../../state/notices";
 import { ready } from "../../state/runtime";
-import { showTab } from "../../state/tabs";
 import "../../styles/code.css";
 import { FileButton } from "../parts/buttons";
 import { Files } from "./Files";
@@ -31,10 +30,7 @@ export function Code({ shown }: { shown: boolean }) {
   const warm = shown && ready.value;
   useEffect(() => (warm ? keepOneReady() : undefined), [warm]);
 
-  const open = ([file]: File[]) => {
-    showTab("code");
-    attempt(() => openScript(file));
-  };
+  const open = ([file]: File[]) => attempt(() => openScript(file));
   return (
     <>
       <Files>

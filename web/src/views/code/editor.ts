@@ -58,6 +58,8 @@ export class Editor {
       syntaxHighlighting(colours),
       failedLine,
       Prec.high(keymap.of([{ key: "Mod-Enter", run }, indentWithTab])),
+      // CodeMirror would paste a dropped file in, even a train.csv. The page takes it instead.
+      EditorView.domEventHandlers({ drop: ({ dataTransfer }) => !!dataTransfer?.files.length }),
       EditorState.readOnly.of(readOnly),
       EditorView.contentAttributes.of({
         "aria-label": "Python source. Esc and then Tab leaves the editor",

@@ -1,6 +1,7 @@
+import { openScript } from "../../state/code/scripts";
 import { readFiles } from "../../state/data";
 import { readPicture } from "../../state/drawing";
-import { report } from "../../state/notices";
+import { attempt, report } from "../../state/notices";
 import { isPicture, takeDrop } from "../../state/picks";
 
 /** A file dropped beside the cards, or pasted, goes where it belongs and doesn't leave the page. */
@@ -12,7 +13,9 @@ export function catchStrayFiles(): void {
     event.preventDefault();
     const [first] = transfer.files;
     const onPad = event.target instanceof Element && event.target.closest(".draw-card");
-    if (isPicture(first) && (onPad || transfer.files.length === 1)) void readPicture(first);
+    const alone = transfer.files.length === 1;
+    if (isPicture(first) && (onPad || alone)) void readPicture(first);
+    else if (alone && /\.py$/i.test(first.name)) attempt(() => openScript(first));
     else takeDrop(transfer, readFiles, report);
   });
   addEventListener("paste", (event) => {
