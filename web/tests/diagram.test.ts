@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Column, View } from "../src/bridge/protocol";
-import { brief, SCALES } from "../src/views/parts/axes";
+import { brief, lossAxis, SCALES } from "../src/views/parts/axes";
 import { arrange, boxOfUnit, cellAt } from "../src/views/workbench/inside/geometry";
 import { digitsToTell, real, worked } from "../src/views/workbench/inside/numbers";
 
@@ -44,5 +44,11 @@ test("numbers are short, and a small change of a weight still shows", () => {
 test("a chart's axis takes a loss that has blown up", () => {
   expect([0.25, 12_000, 1e30, 1e-5].map(brief)).toEqual(["0.25", "12k", "1e30", "1e-5"]);
   expect([100, 0, -1, NaN, Infinity].map(SCALES.log.place)).toEqual([2, null, null, null, null]);
+  expect(
+    [
+      [2, 20],
+      [2, 21],
+    ].map((y) => lossAxis([{ y }])),
+  ).toEqual(["linear", "log"]);
   expect(SCALES.log.range(-0.5, 29.2)).toEqual([-1, 30]);
 });

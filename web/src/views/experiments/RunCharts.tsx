@@ -5,7 +5,7 @@ import { Chart } from "../parts/Chart";
 
 interface Kind {
   title: string;
-  axis: Axis;
+  axis?: Axis;
   curve: keyof Curves;
   /** The same on the training rows, drawn dashed. */
   inTraining?: keyof Curves;
@@ -13,7 +13,7 @@ interface Kind {
 
 /** By their names in py/inkling/training/experiments.py. */
 const KINDS: Record<string, Kind> = {
-  losses: { title: "Loss", axis: "linear", curve: "validation_loss", inTraining: "loss" },
+  losses: { title: "Loss", curve: "validation_loss", inTraining: "loss" },
   accuracies: {
     title: "Accuracy",
     axis: "share",

@@ -1,13 +1,11 @@
 import { Maximize2 } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { brief, type Axis } from "./axes";
+import { brief, lossAxis, type Axis } from "./axes";
 import { IconButton } from "./buttons";
 import { Dialog } from "./Dialog";
 import { percent } from "./format";
 import { DASH, look, type Line } from "./lines";
 import { Plot } from "./Plot";
-
-export type { Line };
 
 const Y_LABELS = { linear: "Loss", log: "Loss, log scale", share: "Accuracy" };
 
@@ -16,13 +14,18 @@ interface Props {
   lines: Line[];
   /** The least that the x axis reaches, such as the samples of a run that is under way. */
   end?: number;
+  /** Without one, the lines are losses, and get the axis that suits them. */
   axis?: Axis;
   xLabel?: string;
-  yLabel?: string;
 }
 
-export function Chart(props: Props) {
-  const { title, lines, end = 1, axis = "linear", xLabel = "Samples trained" } = props;
+export function Chart({
+  title,
+  lines,
+  end = 1,
+  axis = lossAxis(lines),
+  xLabel = "Samples trained",
+}: Props) {
   const [enlarged, setEnlarged] = useState(false);
   const last = ({ y }: Line) => {
     const value = y.at(-1);
@@ -30,7 +33,7 @@ export function Chart(props: Props) {
   };
   const endings = lines.map((line) => ` ${line.label} ends at ${last(line)}.`).join("");
   const plot = {
-    ...{ lines, end, axis, xLabel, yLabel: props.yLabel ?? Y_LABELS[axis] },
+    ...{ lines, end, axis, xLabel, yLabel: Y_LABELS[axis] },
     description: `${title} against ${xLabel.toLowerCase()}.${endings}`,
   };
   return (

@@ -3,7 +3,6 @@ import { runState, shownRun } from "../../state/runs/current";
 import type { RunRecord } from "../../storage/records";
 import { Notes } from "../data/HowRead";
 import { inWords } from "../parts/Accuracy";
-import { lossAxis } from "../parts/axes";
 import { Empty } from "../parts/Card";
 import { Chart } from "../parts/Chart";
 import { count, duration, roughly } from "../parts/format";
@@ -107,7 +106,7 @@ function Curves({ curves, total_samples }: Pick<Progress, "curves" | "total_samp
   const accuracies = lines(curves.training_accuracy, curves.accuracy);
   return (
     <>
-      <Chart title="Loss" end={total_samples} axis={lossAxis(losses)} lines={losses} />
+      <Chart title="Loss" end={total_samples} lines={losses} />
       {accuracies.length > 0 && (
         <Chart title="Accuracy" end={total_samples} axis="share" lines={accuracies} />
       )}

@@ -3,7 +3,6 @@ import { Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { deleteEntries, entries, hasCurves, type Entry } from "../../../state/library";
 import { attempt } from "../../../state/notices";
-import { lossAxis } from "../../parts/axes";
 import { once } from "../../parts/buttons";
 import { Chart } from "../../parts/Chart";
 import { plural, size } from "../../parts/format";
@@ -91,11 +90,10 @@ function Comparison() {
         y: run?.progress?.curves[curve] ?? [],
       }))
       .filter(({ y }) => y.length > 0);
-  const losses = lines("validation_loss");
   return (
     <div class="charts">
       <Chart title="Validation accuracy" axis="share" lines={lines("accuracy")} />
-      <Chart title="Validation loss" axis={lossAxis(losses)} lines={losses} />
+      <Chart title="Validation loss" lines={lines("validation_loss")} />
     </div>
   );
 }

@@ -1,7 +1,6 @@
 // What each moment of a step means, in words and in its own numbers.
 import type { Moment, Output, Step } from "../../../bridge/protocol";
 import { followedWeight, losses, options, weightPlace } from "../../../state/stepping";
-import { lossAxis } from "../../parts/axes";
 import { Chart } from "../../parts/Chart";
 import { count, percent } from "../../parts/format";
 import { digitsToTell, real } from "../inside/numbers";
@@ -185,7 +184,5 @@ function Change({ name, values: [before, after] }: { name: string; values: strin
 
 function Descent({ losses }: { losses: number[] }) {
   const line = { label: "this image", style: 0, x: losses.map((_, at) => at), y: losses };
-  return (
-    <Chart title="Loss by step" xLabel="Steps" end={5} axis={lossAxis([line])} lines={[line]} />
-  );
+  return <Chart title="Loss by step" xLabel="Steps" end={5} lines={[line]} />;
 }
