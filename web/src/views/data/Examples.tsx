@@ -6,9 +6,8 @@ import { justDeleted, moveToTrash, undelete } from "../../state/trash";
 import { stored } from "../../storage/store";
 import { DeleteButton, once } from "../parts/buttons";
 import { plural } from "../parts/format";
-import { palette } from "../parts/palette";
-import { RowNumber, Tile } from "../parts/tiles";
-import { LabelSelect } from "./LabelSelect";
+import { LabelSelect } from "../parts/LabelSelect";
+import { DrawingTile, RowNumber } from "../parts/tiles";
 
 const AT_A_TIME = 48;
 
@@ -41,10 +40,7 @@ export function Examples({ classes, before }: { classes: string[]; before: numbe
         <ul class="editable" aria-label="Your examples, the newest first">
           {newest.reverse().map(({ id, label, side, pixels, row }) => (
             <li key={id}>
-              <Tile
-                tiles={{ count: 1, width: side, height: side, pixels }}
-                ink={palette.value.ink}
-              />
+              <DrawingTile side={side} pixels={pixels} />
               <LabelSelect
                 name={`Label of row ${row}`}
                 classes={classes}

@@ -1,10 +1,8 @@
 import { effect, type Signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { PAD_SIDE } from "../../state/drawing";
 import type { Gesture } from "../../state/ink";
-import { paintStroke, PEN_WIDTH } from "../draw/paint";
+import { blankPad, paintStrokes } from "../draw/paint";
 import { followPen } from "../draw/pen";
-import { palette } from "../parts/palette";
 
 /** A pad that only takes strokes down. The last gesture grows in place while the pen is on it. */
 export function Sketch({ gestures, hint }: { gestures: Signal<Gesture[]>; hint: string }) {
@@ -41,12 +39,6 @@ function bringToLife(canvas: HTMLCanvasElement, gestures: Signal<Gesture[]>): ()
 }
 
 function paint(canvas: HTMLCanvasElement, gestures: Gesture[]): void {
-  canvas.width = canvas.height = Math.round(canvas.clientWidth * devicePixelRatio);
-  const context = canvas.getContext("2d");
-  if (!context) return;
-  context.scale(canvas.width / PAD_SIDE, canvas.width / PAD_SIDE);
-  context.lineCap = context.lineJoin = "round";
-  context.lineWidth = PEN_WIDTH;
-  context.strokeStyle = context.fillStyle = palette.peek().ink;
-  for (const stroke of gestures.flat()) paintStroke(context, stroke);
+  const context = blankPad(canvas);
+  if (context) paintStrokes(context, gestures.flat());
 }

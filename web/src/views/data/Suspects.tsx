@@ -16,10 +16,10 @@ import {
 import { IconButton } from "../parts/buttons";
 import { Dialog } from "../parts/Dialog";
 import { count, percent, plural } from "../parts/format";
+import { LabelSelect } from "../parts/LabelSelect";
 import { palette } from "../parts/palette";
 import { ProgressBar } from "../parts/ProgressBar";
 import { RowNumber, Tile } from "../parts/tiles";
-import { LabelSelect } from "./LabelSelect";
 
 const AT_A_TIME = 60;
 

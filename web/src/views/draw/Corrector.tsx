@@ -3,6 +3,7 @@ import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import type { Reading } from "../../bridge/protocol";
 import { choose, chosenIn, correct, NO_GLYPH } from "../../state/corrections";
 import { IconButton } from "../parts/buttons";
+import { LabelSelect } from "../parts/LabelSelect";
 
 const MOST_KEYS = 16;
 
@@ -95,11 +96,7 @@ function Classes({ classes, label, onPick }: ClassesProps) {
   if (classes.length > MOST_KEYS) {
     return (
       <>
-        <select aria-label="Class" value={label} onChange={(e) => onPick(e.currentTarget.value)}>
-          {classes.map((name) => (
-            <option key={name}>{name}</option>
-          ))}
-        </select>
+        <LabelSelect name="Class" classes={classes} value={label} onChange={onPick} />
         <button class="button small" onClick={() => onPick(label)}>
           Confirm
         </button>

@@ -2,7 +2,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Reading } from "../../bridge/protocol";
 import { choose, chosenIn, nearestGlyph } from "../../state/corrections";
 import type { Picture } from "../../state/picture";
-import { paintBoxes } from "./boxes";
+import { paintBoxes, usualHeight } from "./boxes";
 import { bringIntoView } from "./Corrector";
 import { paintPicture } from "./paint";
 
@@ -19,11 +19,10 @@ export function Enlarged({ picture, reading }: { picture: Picture; reading: Read
   useLayoutEffect(() => {
     const [element, frame] = [canvas.current, canvas.current?.parentElement];
     if (!element || !frame) return;
-    const heights = glyphs.map(({ box }) => box[3] - box[1]).sort((a, b) => a - b);
     const observer = new ResizeObserver(() => {
       const fit = Math.min(frame.clientWidth / picture.width, frame.clientHeight / picture.height);
       const most = LONGEST_CANVAS / Math.max(picture.width, picture.height);
-      const scale = Math.min(Math.max(fit, LEGIBLE / heights[heights.length >> 1]), most);
+      const scale = Math.min(Math.max(fit, LEGIBLE / usualHeight(glyphs)), most);
       const sharpness = Math.min(devicePixelRatio, most / scale);
       element.style.width = `${Math.floor(scale * picture.width)}px`;
       element.width = sharpness * scale * picture.width;

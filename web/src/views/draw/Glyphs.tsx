@@ -8,6 +8,7 @@ import { activeModel } from "../../state/models";
 import { attempt } from "../../state/notices";
 import { teach } from "../../state/teaching";
 import { percent } from "../parts/format";
+import { LabelSelect } from "../parts/LabelSelect";
 import { Tile } from "../parts/tiles";
 
 /** Of more digits than this, only the chosen one is shown. */
@@ -80,13 +81,11 @@ function Teach({ classes, glyph, ink }: { classes: string[]; glyph: Glyph; ink: 
     <form class="teach row" onSubmit={submit}>
       <label class="row">
         That was a
-        <select value={label} onChange={(e) => setChoice({ ink, label: e.currentTarget.value })}>
-          {classes.map((name) => (
-            <option key={name} value={name}>
-              {name}
-            </option>
-          ))}
-        </select>
+        <LabelSelect
+          classes={classes}
+          value={label}
+          onChange={(to) => setChoice({ ink, label: to })}
+        />
       </label>
       <button class="button small" disabled={label === NO_GLYPH}>
         <GraduationCap /> Teach it

@@ -7,13 +7,11 @@ import { answerState, reading } from "../../state/drawing";
 import { ink } from "../../state/ink";
 import { attempt } from "../../state/notices";
 import { addSheet, sheetExamples, sheetStatus } from "../../state/sheet";
-import { copyText } from "../parts/CopyLink";
 import { Dialog } from "../parts/Dialog";
 import { count, plural } from "../parts/format";
+import { useCopy } from "../parts/useCopy";
 import { Corrector } from "./Corrector";
 import { Enlarged } from "./Enlarged";
-
-const CONFIRMATION_MS = 1500;
 
 /** The text of a picture, or of a drawing of several glyphs: to check, correct and take away. */
 export function Transcript() {
@@ -64,19 +62,15 @@ function Notes({ reading: { glyphs, left_out } }: { reading: Reading }) {
 }
 
 function Actions({ reading: { label } }: { reading: Reading }) {
-  const [copied, setCopied] = useState(false);
-  const copy = async () => {
-    await copyText(label).catch(() => {
-      throw new Error("The browser would not copy the text. Download it instead.");
-    });
-    setCopied(true);
-    setTimeout(() => setCopied(false), CONFIRMATION_MS);
-  };
+  const { copied, copy } = useCopy(
+    label,
+    "The browser would not copy the text. Download it instead.",
+  );
   const save = () => download(new Blob([`${label}\n`], { type: "text/plain" }), "digits.txt");
   const fresh = sheetExamples.value.length;
   return (
     <>
-      <button class="button small" onClick={() => attempt(copy)}>
+      <button class="button small" onClick={copy}>
         {copied ? <Check /> : <Copy />} {copied ? "Copied" : "Copy"}
       </button>
       <button class="button small" onClick={save}>

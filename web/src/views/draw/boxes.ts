@@ -1,9 +1,14 @@
 // A box and an answer on each glyph. The colours are fixed, as they lie on pictures of any colour.
-import type { Box, Reading } from "../../bridge/protocol";
+import type { Box, Glyph, Reading } from "../../bridge/protocol";
 import { chosenIn, NO_GLYPH } from "../../state/corrections";
 
 const COLOURS = { sure: "#4f46e5", unsure: "#c2570c", unread: "#78758a" };
 const TAG_HEIGHTS = { least: 9, most: 24 };
+
+export function usualHeight(glyphs: Glyph[]): number {
+  const heights = glyphs.map(({ box }) => box[3] - box[1]).sort((a, b) => a - b);
+  return heights[heights.length >> 1];
+}
 
 /** `reach` is how far the painted ink goes beyond a box. */
 export function paintBoxes(
@@ -12,8 +17,7 @@ export function paintBoxes(
   scale: number,
   reach: number,
 ): void {
-  const heights = glyphs.map(({ box }) => scale * (box[3] - box[1])).sort((a, b) => a - b);
-  const height = heights[heights.length >> 1];
+  const height = scale * usualHeight(glyphs);
   const tag = Math.min(Math.max(0.45 * height, TAG_HEIGHTS.least), TAG_HEIGHTS.most);
   const padding = reach + Math.min(0.1 * height, 8);
   const chosen = glyphs.length > 1 ? chosenIn(glyphs) : undefined;

@@ -6,15 +6,21 @@ import type { Picture } from "../../state/picture";
 import { palette } from "../parts/palette";
 import { paintBoxes } from "./boxes";
 
-export const PEN_WIDTH = 15;
+const PEN_WIDTH = 15;
 
-export function paint(canvas: HTMLCanvasElement): void {
+/** Clears a pad and gives it the screen's resolution. Drawing is then in the strokes' units. */
+export function blankPad(canvas: HTMLCanvasElement): CanvasRenderingContext2D | null {
   const side = Math.round(canvas.clientWidth * devicePixelRatio);
   if (canvas.width !== side || canvas.height !== side) canvas.width = canvas.height = side;
   const context = canvas.getContext("2d");
+  context?.setTransform(side / PAD_SIDE, 0, 0, side / PAD_SIDE, 0, 0);
+  context?.clearRect(0, 0, PAD_SIDE, PAD_SIDE);
+  return context;
+}
+
+export function paint(canvas: HTMLCanvasElement): void {
+  const context = blankPad(canvas);
   if (!context) return;
-  context.setTransform(side / PAD_SIDE, 0, 0, side / PAD_SIDE, 0, 0);
-  context.clearRect(0, 0, PAD_SIDE, PAD_SIDE);
 
   const { picture } = ink.peek();
   const shown = reading.peek();
@@ -26,10 +32,7 @@ export function paint(canvas: HTMLCanvasElement): void {
     return;
   }
 
-  context.lineCap = context.lineJoin = "round";
-  context.lineWidth = PEN_WIDTH;
-  context.strokeStyle = context.fillStyle = palette.peek().ink;
-  for (const stroke of allStrokes()) paintStroke(context, stroke);
+  paintStrokes(context, allStrokes());
   if (shown && shown.glyphs.length + shown.left_out.length > 1) {
     paintBoxes(context, shown, 1, PEN_WIDTH / 2);
   }
@@ -48,8 +51,15 @@ export function paintPicture(context: CanvasRenderingContext2D, picture: Picture
   context.drawImage(picture.bitmap, 0, 0, width, height);
 }
 
+export function paintStrokes(context: CanvasRenderingContext2D, strokes: Stroke[]): void {
+  context.lineCap = context.lineJoin = "round";
+  context.lineWidth = PEN_WIDTH;
+  context.strokeStyle = context.fillStyle = palette.peek().ink;
+  for (const stroke of strokes) paintStroke(context, stroke);
+}
+
 /** Curves through the midpoints, so that few points still make a smooth line. */
-export function paintStroke(context: CanvasRenderingContext2D, stroke: Stroke): void {
+function paintStroke(context: CanvasRenderingContext2D, stroke: Stroke): void {
   context.beginPath();
   context.arc(...stroke[0], PEN_WIDTH / 2, 0, 2 * Math.PI);
   context.fill();

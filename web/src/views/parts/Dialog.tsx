@@ -27,7 +27,6 @@ export function Dialog({ title, full, onClose, children }: Props) {
       class={full ? "dialog full" : "dialog"}
       aria-labelledby={id}
       onClose={onClose}
-      onKeyDown={(event) => event.stopPropagation()} // Esc and Backspace are not the pad's here
     >
       <div class="row spread">
         <h2 id={id}>{title}</h2>

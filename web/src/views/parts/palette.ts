@@ -26,3 +26,7 @@ const PALETTES = {
 };
 
 export const palette = computed(() => PALETTES[theme.value]);
+
+/** Of a colour such as "#4338ca". */
+export const rgb = (colour: string) =>
+  [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));

@@ -2,7 +2,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Gallery as GalleryData, Tiles } from "../../bridge/protocol";
 import { count, percent } from "./format";
-import { palette } from "./palette";
+import { palette, rgb } from "./palette";
 
 interface TileProps {
   tiles: Tiles;
@@ -17,10 +17,9 @@ export function Tile({ tiles, index = 0, label, ink }: TileProps) {
   const { width, height, pixels } = tiles;
   useLayoutEffect(() => {
     const image = new ImageData(width, height);
-    const colour = ink ?? "#ffffff";
-    const rgb = [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
+    const colour = rgb(ink ?? "#ffffff");
     pixels.subarray(index * width * height, (index + 1) * width * height).forEach((shade, at) => {
-      image.data.set(rgb, 4 * at);
+      image.data.set(colour, 4 * at);
       image.data[4 * at + 3] = shade;
     });
     // The hint keeps hundreds of small canvases from each becoming a layer of its own.
@@ -37,6 +36,10 @@ export function Tile({ tiles, index = 0, label, ink }: TileProps) {
       {...described}
     />
   );
+}
+
+export function DrawingTile({ side, pixels }: { side: number; pixels: Uint8Array }) {
+  return <Tile tiles={{ count: 1, width: side, height: side, pixels }} ink={palette.value.ink} />;
 }
 
 export function RowNumber({ row }: { row: number }) {

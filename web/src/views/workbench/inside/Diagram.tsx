@@ -4,7 +4,7 @@ import type { Column, Unit, View } from "../../../bridge/protocol";
 import { percent } from "../../parts/format";
 import { palette } from "../../parts/palette";
 import { useWidth } from "../../parts/useWidth";
-import { arrange, cellAt, tileAt, type Box, type Geometry, type Grid } from "./geometry";
+import { arrange, cellAt, tileAt, within, type Box, type Geometry, type Grid } from "./geometry";
 import { Marks, type Marked } from "./Marks";
 import { real, terse } from "./numbers";
 import { paintTiles, prepare } from "./paint";
@@ -140,7 +140,6 @@ function ColumnButton({ column, index, grid, unit, onChoose }: ColumnProps) {
     if (!down && !across && !pages) return;
     event.preventDefault();
     if (!mine) return onChoose(column.strongest);
-    const within = (place: number, count: number) => Math.max(0, Math.min(count - 1, place));
     const further = is_image ? pages : (down + pages) * grid.across + across;
     onChoose({
       column: index,

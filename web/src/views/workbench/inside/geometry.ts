@@ -66,10 +66,12 @@ export function tileAt({ x, y, across, tile, gap }: Grid, index: number): Box {
   };
 }
 
+/** The nearest of `count` places, from 0. */
+export const within = (place: number, count: number) => Math.max(0, Math.min(count - 1, place | 0));
+
 /** The tile and its cell that are nearest to a point, measured from the grid's corner. */
 export function cellAt(grid: Grid, tiles: Omit<Tiles, "pixels">, left: number, top: number) {
   const { across, tile, gap } = grid;
-  const within = (place: number, count: number) => Math.max(0, Math.min(count - 1, place | 0));
   const column = within(left / (tile.width + gap), across);
   const row = within(top / (tile.height + gap), Math.ceil(tiles.count / across));
   const index = within(row * across + column, tiles.count);

@@ -1,15 +1,13 @@
 // Signed tiles on a canvas: one colour for positive numbers, another for negative ones.
 import { computed } from "@preact/signals";
 import type { Tiles } from "../../../bridge/protocol";
-import { palette } from "../../parts/palette";
+import { palette, rgb } from "../../parts/palette";
 import { tileAt, type Grid } from "./geometry";
 
 /** Below 1, so that small numbers can be seen beside large ones. */
 const CONTRAST = 0.75;
 /** Smaller neurons than this are drawn as squares. */
 const SMALLEST_DISC = 5;
-
-const rgb = (colour: string) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
 
 /** For each shade, its four bytes. */
 const colours = computed(() => {

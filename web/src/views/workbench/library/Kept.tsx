@@ -5,32 +5,24 @@ import { attempt } from "../../../state/notices";
 import { running } from "../../../state/runs/current";
 import { downloadDrawings } from "../../../state/teaching";
 import { askForPersistence, persistence } from "../../../storage/persistence";
-import {
-  type DatasetRecord,
-  type DrawingRecord,
-  type Records,
-  type TrashRecord,
-} from "../../../storage/records";
+import type { DatasetRecord, DrawingRecord, TrashRecord } from "../../../storage/records";
 import { stored, storageTrouble } from "../../../storage/store";
 import { DeleteButton } from "../../parts/buttons";
 import { plural, size } from "../../parts/format";
-import { palette } from "../../parts/palette";
-import { Tile } from "../../parts/tiles";
+import { DrawingTile } from "../../parts/tiles";
 import { Trash } from "./Trash";
 
 const DRAWINGS_AT_A_TIME = 24;
 
+const MAY_CLEAR =
+  "It may clear it when space is short, and Safari does after seven days without a visit. " +
+  "Download the models that matter.";
+
 const PERSISTENCE = {
   granted: "The browser has promised to keep all this until you delete it.",
-  withheld:
-    "The browser has not promised to keep all this. It may clear it when space is short, and " +
-    "Safari does after seven days without a visit. Download the models that matter.",
-  unavailable:
-    "The browser can't be asked to keep all this here. It may clear it when space is short, and " +
-    "Safari does after seven days without a visit. Download the models that matter.",
+  withheld: `The browser has not promised to keep all this. ${MAY_CLEAR}`,
+  unavailable: `The browser can't be asked to keep all this here. ${MAY_CLEAR}`,
 };
-
-type Deletable = Records[TrashRecord["store"]];
 
 /** What is stored besides the runs and their models. */
 export function Kept() {
@@ -90,7 +82,7 @@ function describe({ id, rows, file }: DatasetRecord): string {
 
 interface RowProps {
   store: TrashRecord["store"];
-  records: Deletable[];
+  records: { id: string }[];
   title: string;
   detail: string;
 }
@@ -120,10 +112,9 @@ function Drawings({ drawings }: { drawings: DrawingRecord[] }) {
           .reverse()
           .map((drawing) => {
             const { id, label, side, pixels } = drawing;
-            const tiles = { count: 1, width: side, height: side, pixels };
             return (
               <li key={id}>
-                <Tile tiles={tiles} ink={palette.value.ink} />
+                <DrawingTile side={side} pixels={pixels} />
                 <div class="row">
                   <b class="clip">{label}</b>
                   <DeleteButton

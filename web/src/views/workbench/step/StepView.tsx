@@ -16,6 +16,7 @@ import {
 import { image } from "../../../state/subject";
 import { IconButton, Segments } from "../../parts/buttons";
 import { Empty } from "../../parts/Card";
+import { LabelSelect } from "../../parts/LabelSelect";
 import { useInView } from "../../parts/useInView";
 import { Diagram } from "../inside/Diagram";
 import { Explanation } from "./Explanations";
@@ -57,13 +58,7 @@ function Options({ rate }: { rate?: number }) {
     <div class="row step-options">
       <label>
         Train a copy to say{" "}
-        <select value={label.value} onChange={(event) => chooseLabel(event.currentTarget.value)}>
-          {classes.value.map((name) => (
-            <option key={name} value={name}>
-              {name}
-            </option>
-          ))}
-        </select>
+        <LabelSelect classes={classes.value} value={label.value} onChange={chooseLabel} />
       </label>
       <label>
         with{" "}

@@ -1,7 +1,8 @@
 interface Props {
-  name: string;
+  /** For one that stands in no `<label>`. */
+  name?: string;
   classes: string[];
-  value: string;
+  value: string | undefined;
   disabled?: boolean;
   onChange: (label: string) => void;
 }
