@@ -5,11 +5,13 @@ import { watchExperiments } from "./state/experiments";
 import { watchInside } from "./state/inside";
 import { watchModels } from "./state/models";
 import { watchOffline } from "./state/offline";
+import { watchExamples } from "./state/own";
 import { watchRun } from "./state/runs/current";
 import { watchOtherTabs } from "./state/runs/elsewhere";
 import { watchScores } from "./state/scoring";
 import { watchSettings } from "./state/settings";
 import { startUp } from "./state/startup";
+import { watchSuspects } from "./state/suspects";
 import { watchLessons } from "./state/teaching";
 import { PAD_ALONE, watchView } from "./state/view";
 import "./styles/index.css";
@@ -28,6 +30,8 @@ if (location.protocol !== "file:") {
 
 function watchTheRest(): void {
   watchData();
+  watchExamples();
+  watchSuspects();
   watchModels();
   watchLessons();
   watchRun();

@@ -1,5 +1,5 @@
 // The training data: reading it, correcting it and keeping it.
-import { effect, signal, untracked } from "@preact/signals";
+import { computed, effect, signal, untracked } from "@preact/signals";
 import type { Corrections, DatasetView, Orientation, Pieces, Staged } from "../bridge/protocol";
 import { ask, job, Refusal, type JobOptions } from "../bridge/python";
 import { edit, put, remove } from "../storage/changes";
@@ -43,6 +43,7 @@ type Maker = (
 
 export const dataState = signal<"empty" | "reading" | "ready" | "failed">("empty");
 export const data = signal<Data>();
+export const dataClasses = computed(() => data.value?.view.counts.map(([label]) => label) ?? []);
 export const beingRead = signal({ name: "", share: 0 });
 export const refused = signal<Refused>();
 
@@ -57,10 +58,8 @@ export function readFiles(files: File[], corrections: Corrections = {}): void {
 }
 
 export function readSample(): void {
-  const [pick, fetching]: [Picked, Promise<File>] = [
-    { files: [], corrections: {} },
-    fetchSampleDigits(),
-  ];
+  const pick: Picked = { files: [], corrections: {} };
+  const fetching = fetchSampleDigits();
   fetching.catch(() => undefined); // it is reported below, once Python is ready
   const make: Maker = async (id, options) => {
     pick.files = [await fetching];
@@ -158,9 +157,12 @@ function unload(): void {
   ask("data.activate", undefined).catch(report);
 }
 
+export function sameOrientation(one: Orientation, other: Orientation): boolean {
+  return one.dark_on_light === other.dark_on_light && one.transposed === other.transposed;
+}
+
 async function turn(loaded: Data, orientation: Orientation): Promise<void> {
-  const { dark_on_light, transposed } = loaded.record.orientation;
-  if (orientation.dark_on_light === dark_on_light && orientation.transposed === transposed) return;
+  if (sameOrientation(orientation, loaded.record.orientation)) return;
   // Shown at once, so that a run begun in the next instant already has it.
   const record = { ...loaded.record, orientation };
   data.value = { ...loaded, record };

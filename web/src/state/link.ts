@@ -28,7 +28,7 @@ export function drawingsJoin(overrides: Overrides): boolean {
   return overrides.drawings !== "0";
 }
 
-export function orientationName({ dark_on_light, transposed }: Orientation): string {
+function orientationName({ dark_on_light, transposed }: Orientation): string {
   const turns = [dark_on_light && "inverted", transposed && "transposed"];
   return turns.filter(Boolean).join("-") || "plain";
 }

@@ -8,7 +8,7 @@ import { edit, put } from "../storage/changes";
 import { askOnceForPersistence } from "../storage/persistence";
 import { newId, type DatasetRecord, type ExampleRecord } from "../storage/records";
 import { stored, write } from "../storage/store";
-import { data, dataState, forgetData, replaceData } from "./data";
+import { data, dataClasses, dataState, forgetData, replaceData } from "./data";
 import { forPython, nameOf } from "./picks";
 import { ready, whenReady } from "./runtime";
 
@@ -46,10 +46,8 @@ export function addExamples(examples: NewExample[]): Promise<void> {
       examples.map(async (one) => ({ ...one, label: await ask("own.label", one.label) })),
     );
     await store(named);
-    const loaded = data.peek();
-    const classes = new Set(loaded?.view.counts.map(([label]) => label));
-    const belong = stored.examples.peek().every(({ label }) => classes.has(label));
-    await takeExamples(belong || loaded?.record.drawn !== undefined);
+    const belong = stored.examples.peek().every(({ label }) => dataClasses.peek().includes(label));
+    await takeExamples(belong || data.peek()?.record.drawn !== undefined);
   });
 }
 
@@ -95,9 +93,9 @@ export function addFiles(files: File[]): void {
 }
 
 /** Keep data that has the examples in step with them, whichever tab changes them. */
-export function watchExamples(): () => void {
+export function watchExamples(): void {
   let tried = "";
-  return effect(() => {
+  effect(() => {
     const record = data.value?.record;
     const busy = !ready.value || dataState.value === "reading" || changes.busy.value;
     if (!record?.drawn || busy || drawingData.value) return;

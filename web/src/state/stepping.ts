@@ -53,7 +53,7 @@ export function chooseLabel(wanted: string): void {
 /** Whether the next request starts from a new copy. */
 let fresh = true;
 
-const askForStep = oneAtATime(
+export const stepAgain = oneAtATime(
   () => {
     if (!fresh) return ask("stepping.another");
     fresh = false;
@@ -78,11 +78,9 @@ function keepPhase({ moments }: Step): void {
   moment.value = moments.findIndex((one) => one.phase === phase);
 }
 
-export const stepAgain = askForStep;
-
 export function startOver(): void {
   fresh = true;
-  askForStep();
+  stepAgain();
 }
 
 export function watchSteps(): void {

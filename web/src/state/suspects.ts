@@ -52,9 +52,9 @@ export function forgetCheck(): void {
 }
 
 /** Row numbers mean nothing in other data. */
-export function watchSuspects(): () => void {
+export function watchSuspects(): void {
   const id = computed(() => data.value?.record.id);
-  return effect(() => {
+  effect(() => {
     void id.value;
     return forgetCheck;
   });

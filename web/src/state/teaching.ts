@@ -6,7 +6,7 @@ import { ask, job } from "../bridge/python";
 import { Queue } from "../queue";
 import { put, remove } from "../storage/changes";
 import { askOnceForPersistence } from "../storage/persistence";
-import { newId } from "../storage/records";
+import { newId, type DrawingRecord } from "../storage/records";
 import { stored, write } from "../storage/store";
 import { fetchSampleDigits } from "./bundled";
 import { change } from "./change";
@@ -30,10 +30,14 @@ export const learnt = computed(() => {
   return current ? last : undefined;
 });
 
-/** The drawings that the active model has a size and a class for. */
+/** The drawings that a model, or data, of this size and these classes can take. */
+export function drawingsFor(side: number | undefined, classes: string[]): DrawingRecord[] {
+  return stored.drawings.value.filter((one) => one.side === side && classes.includes(one.label));
+}
+
 export const learnable = computed(() => {
   const { side, classes = [] } = activeModel.value?.facts ?? {};
-  return stored.drawings.value.filter((one) => one.side === side && classes.includes(one.label));
+  return drawingsFor(side, classes);
 });
 
 /** So that a second press sees what the first has stored. */

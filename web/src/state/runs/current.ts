@@ -5,9 +5,10 @@ import type { RunRecord } from "../../storage/records";
 import { find, stored, write } from "../../storage/store";
 import { formerTab, thisTab } from "../../storage/tabs";
 import { change } from "../change";
-import { data, keepLoadedData } from "../data";
+import { data, dataState, keepLoadedData } from "../data";
 import { liveRun, welcome } from "../models";
 import { dismissError, report } from "../notices";
+import { ready } from "../runtime";
 import { readFragment } from "../settings";
 import { whereIsData } from "./data";
 import { tabIsClosed, trainsElsewhere } from "./elsewhere";
@@ -32,6 +33,9 @@ export const shownRun = computed(() => {
 });
 export const runState = computed(() => (shownRun.value ? shownState(shownRun.value) : "idle"));
 export const running = computed(() => runState.value === "running");
+export const canTrain = computed(
+  () => ready.value && !running.value && dataState.value !== "reading",
+);
 
 /** What the card's Resume is about, even if it has to wait for its data. */
 export const stoppedRun = computed(() =>

@@ -1,5 +1,4 @@
 import { FileUp, FolderOpen, PenLine, Sparkles, Table2, X } from "lucide-preact";
-import { useEffect } from "preact/hooks";
 import {
   beingRead,
   cancelReading,
@@ -10,9 +9,8 @@ import {
   refused,
   type Refused,
 } from "../../state/data";
-import { drawingData, watchExamples } from "../../state/own";
+import { drawingData } from "../../state/own";
 import { pickTestFiles } from "../../state/scoring";
-import { watchSuspects } from "../../state/suspects";
 import "../../styles/own.css";
 import { FileButton, IconButton } from "../parts/buttons";
 import { Card } from "../parts/Card";
@@ -24,8 +22,6 @@ import { Summary } from "./Summary";
 export function DataCard() {
   const state = dataState.value;
   const loaded = data.value;
-  useEffect(watchExamples, []);
-  useEffect(watchSuspects, []);
   return (
     <Card title="Data" name="data" step={1} onFiles={readFiles}>
       <div class="row fill">

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { CornerDownLeft, Eraser, Plus, Undo2 } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { data } from "../../state/data";
+import { data, dataClasses } from "../../state/data";
 import type { Gesture } from "../../state/ink";
 import { attempt, messageOf } from "../../state/notices";
 import {
@@ -27,10 +27,10 @@ export function DrawIt({ join }: { join: boolean }) {
   const [picked, pick] = useState<string>();
   const [problem, setProblem] = useState("");
   const [loaded, examples, base] = [data.value, stored.examples.value, baseOf()];
-  const joined = join && base ? loaded : undefined;
+  const joined = join ? base : undefined;
   const classes = [
     ...new Set([
-      ...(joined?.view.counts.map(([label]) => label) ?? []),
+      ...(joined ? dataClasses.value : []),
       ...examples.map(({ label }) => label),
       ...namedClasses.value,
     ]),
@@ -137,7 +137,7 @@ export function DrawIt({ join }: { join: boolean }) {
           </div>
         </div>
       </div>
-      <Examples classes={classes} before={joined && base ? base.rows : 0} />
+      <Examples classes={classes} before={joined?.rows ?? 0} />
       <button class="button primary" onClick={() => attempt(() => finishDrawing(join))}>
         Done
       </button>

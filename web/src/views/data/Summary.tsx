@@ -1,5 +1,5 @@
 import type { DatasetView } from "../../bridge/protocol";
-import { readFiles, reorient, type Data } from "../../state/data";
+import { readFiles, reorient, sameOrientation, type Data } from "../../state/data";
 import { activeModel } from "../../state/models";
 import { attempt } from "../../state/notices";
 import type { DatasetRecord } from "../../storage/records";
@@ -54,7 +54,7 @@ function TrainAgain({ record }: { record: DatasetRecord }) {
   const run = find("runs", model?.run);
   const [then, now] = [run?.orientation, record.orientation];
   if (!model || !then || run?.dataName !== record.name) return null;
-  if (then.transposed === now.transposed && then.dark_on_light === now.dark_on_light) return null;
+  if (sameOrientation(then, now)) return null;
   return (
     <p class="note">
       {model.name} learnt these images as they were before. Train again for a model that sees them

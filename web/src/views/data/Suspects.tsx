@@ -1,7 +1,7 @@
 import { ArrowRight, Download, Trash2, Undo2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { Suspects } from "../../bridge/protocol";
-import { data } from "../../state/data";
+import { data, dataClasses } from "../../state/data";
 import { download } from "../../state/download";
 import { attempt } from "../../state/notices";
 import {
@@ -137,7 +137,7 @@ function Suspect({ suspects, index }: { suspects: Suspects; index: number }) {
       </div>
       <LabelSelect
         name={`Label of row ${row}`}
-        classes={data.value?.view.counts.map(([name]) => name) ?? []}
+        classes={dataClasses.value}
         value={now ?? label}
         disabled={fixed && now === undefined}
         onChange={relabel}

@@ -1,8 +1,8 @@
 import { X } from "lucide-preact";
-import { data } from "../../state/data";
+import { data, dataClasses } from "../../state/data";
 import { drawingsJoin, settingsIn, whatLinkLacks } from "../../state/link";
 import { overrides, replaceSettings, setSetting } from "../../state/settings";
-import { stored } from "../../storage/store";
+import { drawingsFor } from "../../state/teaching";
 import { IconButton } from "../parts/buttons";
 import { plural } from "../parts/format";
 
@@ -10,10 +10,7 @@ import { plural } from "../parts/format";
 export function Joining() {
   const now = overrides.value;
   const loaded = data.value;
-  const labels = loaded?.view.counts.map(([label]) => label) ?? [];
-  const fitting = stored.drawings.value.filter(
-    ({ side, label }) => side === loaded?.view.side && labels.includes(label),
-  );
+  const fitting = drawingsFor(loaded?.view.side, dataClasses.value);
   const lacks = whatLinkLacks(now, loaded?.record.orientation);
   const dismiss = () =>
     replaceSettings({ ...settingsIn(now), ...(!drawingsJoin(now) && { drawings: "0" }) });

@@ -2,10 +2,8 @@ import { signal } from "@preact/signals";
 import { Play, RotateCcw, X } from "lucide-preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Plan, SettingsForm } from "../../bridge/protocol";
-import { dataState } from "../../state/data";
 import { settingsIn } from "../../state/link";
-import { running, train } from "../../state/runs/current";
-import { ready } from "../../state/runtime";
+import { canTrain, train } from "../../state/runs/current";
 import { form, linkTo, overrides, plan, replaceSettings, setSetting } from "../../state/settings";
 import { IconButton } from "../parts/buttons";
 import { CopyLink } from "../parts/CopyLink";
@@ -77,7 +75,7 @@ function OpenCard() {
           <button
             class="button small primary"
             aria-label="Train with these settings"
-            disabled={!ready.value || running.value || dataState.value === "reading"}
+            disabled={!canTrain.value}
             onClick={train}
           >
             <Play /> Train

@@ -1,9 +1,10 @@
 import { computed } from "@preact/signals";
 import { Play, Square, StepForward } from "lucide-preact";
-import { data, dataState } from "../../state/data";
+import { data } from "../../state/data";
 import { isCustom } from "../../state/link";
 import {
   canResume,
+  canTrain,
   resume,
   running,
   shownRun,
@@ -75,14 +76,13 @@ function Presets() {
 }
 
 function Controls() {
-  const busy = running.value;
   const resumable = stoppedRun.value !== undefined && canResume(stoppedRun.value);
   return (
     <div class="row controls">
       <button
         class={data.value && !resumable ? "button large primary" : "button large"}
         data-testid="train"
-        disabled={!ready.value || busy || dataState.value === "reading"}
+        disabled={!canTrain.value}
         onClick={train}
       >
         <Play /> Train
@@ -96,7 +96,7 @@ function Controls() {
       >
         <StepForward /> Resume
       </button>
-      <button class="button large" data-testid="stop" disabled={!busy} onClick={stop}>
+      <button class="button large" data-testid="stop" disabled={!running.value} onClick={stop}>
         <Square /> {phase.value === "halting" ? "Stopping" : "Stop"}
       </button>
     </div>

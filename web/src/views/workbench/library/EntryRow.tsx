@@ -28,7 +28,7 @@ import { duration, plural, size } from "../../parts/format";
 export const bytesOf = ({ run, model }: Entry) =>
   (fileOf(run)?.size ?? 0) + (model?.file.size ?? 0);
 
-export function isTraining({ run }: Entry): boolean {
+export function trainsInAnyTab({ run }: Entry): boolean {
   return run?.state === "running" && (run.tab === thisTab || trainsElsewhere(run));
 }
 
@@ -77,7 +77,7 @@ export function EntryRow({ entry, style, onCompare }: Props) {
         <IconButton
           icon={Trash2}
           label={`Delete ${name}`}
-          disabled={isTraining(entry)}
+          disabled={trainsInAnyTab(entry)}
           onClick={once(() => attempt(() => deleteEntries([entry], name)))}
         />
       </div>
@@ -101,7 +101,7 @@ export function StarterRow() {
 
 function stateOf(entry: Entry, run: RunRecord): string {
   if (trainsElsewhere(run)) return "training in another tab";
-  if (isTraining(entry)) return "training";
+  if (trainsInAnyTab(entry)) return "training";
   return run.state === "running" ? "stopped" : run.state;
 }
 

@@ -7,7 +7,7 @@ import { once } from "../../parts/buttons";
 import { Chart } from "../../parts/Chart";
 import { plural, size } from "../../parts/format";
 import { Combine } from "./Combine";
-import { bytesOf, EntryRow, isTraining, StarterRow } from "./EntryRow";
+import { bytesOf, EntryRow, trainsInAnyTab, StarterRow } from "./EntryRow";
 import { Kept } from "./Kept";
 
 const COMPARED_AT_FIRST = 4;
@@ -39,7 +39,7 @@ export function Library() {
               <span class="muted">{size(all.reduce((sum, one) => sum + bytesOf(one), 0))}</span>
             )}
           </h3>
-          {all.length > 1 && <DeleteAll doomed={all.filter((entry) => !isTraining(entry))} />}
+          {all.length > 1 && <DeleteAll doomed={all.filter((entry) => !trainsInAnyTab(entry))} />}
         </div>
         <ul class="list entries">
           {all.slice(0, rows).map((entry) => (
