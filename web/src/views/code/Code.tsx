@@ -13,7 +13,6 @@ import { data } from "../../state/data";
 import { guest } from "../../state/models";
 import { attempt } from "../../state/notices";
 import { ready } from "../../state/runtime";
-import "../../styles/code.css";
 import { FileButton } from "../parts/buttons";
 import { Files } from "./Files";
 import { Printout } from "./Printout";

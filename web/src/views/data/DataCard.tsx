@@ -11,7 +11,6 @@ import {
 } from "../../state/data";
 import { drawingData } from "../../state/own";
 import { pickTestFiles } from "../../state/scoring";
-import "../../styles/own.css";
 import { FileButton, IconButton } from "../parts/buttons";
 import { Card } from "../parts/Card";
 import { ProgressBar } from "../parts/ProgressBar";

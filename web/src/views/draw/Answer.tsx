@@ -21,7 +21,7 @@ export function Answer() {
         {(state === "sure" || state === "unsure") && spoken[state]}
       </p>
       <p
-        class={fits ? "answer-label lines" : "answer-count"}
+        class={fits ? "answer-label" : "answer-count"}
         aria-hidden="true"
         style={{ "--letters": letters, "--lines": lines.length }}
       >

@@ -12,7 +12,6 @@ import { Glyphs } from "./Glyphs";
 import { Learn } from "./Learn";
 import { Pad } from "./Pad";
 import { Transcript } from "./Transcript";
-import "../../styles/sheet.css";
 
 /** A file input that asks for the camera gets it only on such a device. */
 const IS_HANDHELD = matchMedia("(pointer: coarse)").matches;

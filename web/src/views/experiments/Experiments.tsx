@@ -14,7 +14,6 @@ import { attempt } from "../../state/notices";
 import { underWay } from "../../state/runs/others";
 import type { RunRecord } from "../../storage/records";
 import { stored } from "../../storage/store";
-import "../../styles/experiments.css";
 import { inWords } from "../parts/Accuracy";
 import { Empty } from "../parts/Card";
 import { Swatch } from "../parts/Chart";

@@ -68,7 +68,7 @@ function ImageChoice() {
 
 function NetworkChoice({ networks }: { networks: number }) {
   return (
-    <label class="row network-choice">
+    <label class="row">
       <span class="muted">{networks} networks vote. Look into</span>
       <select
         value={chosenNetwork.value < networks ? chosenNetwork.value : 0}

@@ -9,7 +9,7 @@ import { once } from "../../parts/buttons";
 export function Trash() {
   if (deletions.value.length === 0) return null;
   return (
-    <details class="trash">
+    <details>
       <summary>
         Trash <span class="badge">{deletions.value.length}</span>
       </summary>

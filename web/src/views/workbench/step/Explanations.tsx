@@ -63,7 +63,7 @@ function Loss({ step }: Props) {
           " Little is left to learn here. Try another label, or random weights."}
       </p>
       <Working operations={[{ ...working, value: loss }]} />
-      <table class="scores">
+      <table>
         <thead>
           <tr>
             <th>{scores.length < classes ? `${scores.length} of ${classes}` : "Class"}</th>
@@ -137,7 +137,7 @@ function Update({ step }: Props) {
           ))}
         </select>
       </p>
-      <table class="changes">
+      <table>
         <thead>
           <tr>
             <td />
