@@ -15,6 +15,8 @@ BRIEF = {"layers": "dense32", "epochs": 2, "augment": 0, "pen": 0, "validation":
 ENDLESS = BRIEF | {"epochs": 1000, "batch": 2, "rate": 0.001}
 STOPPABLE = BRIEF | {"epochs": 8, "batch": 1, "rate": 0.001}  # on 2,000 rows, two seconds or so
 
+ALWAYS_FOUR = "import inkling, numpy as np\ninkling.use(lambda image: np.eye(10)[4])"
+
 FOUR_TWO = [
     [(0.3, 0.3), (0.15, 0.55), (0.42, 0.55)],
     [(0.35, 0.3), (0.35, 0.72)],
@@ -59,6 +61,24 @@ def wait_for_samples(visit, count=0):
     )
 
 
+def eventually(visit, look, what):
+    """The first true result of `look`."""
+    for _ in range(300):
+        if found := look():
+            return found
+        visit.page.wait_for_timeout(200)
+    raise AssertionError(f"This never happened: {what}")
+
+
+def until_gone(locator, most=50):
+    """To loop over while it is on the page. One that stays fails the test."""
+    for _ in range(most):
+        if not locator.count():
+            return
+        yield locator
+    raise AssertionError(f"This never went: {locator}")
+
+
 def card(visit, title):
     return visit.page.get_by_role("region", name=title, exact=True)
 
@@ -74,7 +94,7 @@ def open_tab(visit, title):
 def library(visit):
     """With all its rows shown."""
     panel = open_tab(visit, "Library")
-    while (more := panel.get_by_role("button", name="Show older ones")).count():
+    for more in until_gone(panel.get_by_role("button", name="Show older ones")):
         more.click()
     return panel
 
@@ -117,6 +137,11 @@ def expect_answer(visit, label):
     expect(visit["prediction"]).to_have_attribute("data-label", label)
     visit.wait_for("prediction", "state", "sure", "unsure")
     assert visit["prediction"].get_attribute("data-label") == label
+
+
+def open_script(visit, source, name="mine.py"):
+    file = {"name": name, "mimeType": "text/x-python", "buffer": source.encode()}
+    visit["code-file"].set_input_files(file)
 
 
 def start_and_stop(visit):

@@ -4,6 +4,8 @@ import json
 import zipfile
 from pathlib import Path
 
+from page_helpers import eventually
+
 # What the first release stored after a taught, renamed run and a stopped one. Never change it.
 VERSION_1 = zipfile.Path(Path(__file__).with_name("released") / "database-v1.zip")
 
@@ -40,15 +42,6 @@ PLANT = """([records, files]) => new Promise((resolve, reject) => {
 def records(visit, store):
     """A store's records as JSON, with the word "Blob" for each Blob."""
     return visit.page.evaluate(READ, store)
-
-
-def eventually(visit, look, what):
-    """The first true result of `look`."""
-    for _ in range(300):
-        if found := look():
-            return found
-        visit.page.wait_for_timeout(200)
-    raise AssertionError(f"This never happened: {what}")
 
 
 def wait_for_checkpoints(visit, count=1):

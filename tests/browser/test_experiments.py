@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from page_helpers import open_tab, reload
 from playwright.sync_api import expect
-from stored_records import READ
+from stored_records import records
 
 import inkling
 from inkling.settings import resolve
@@ -70,7 +70,7 @@ def test_one_click_trains_the_variants_side_by_side_and_leaves_the_pad_alone(sha
     expect(panel.get_by_role("img", name="Training loss")).to_be_visible()
     expect(shared["error"]).to_be_hidden()
     assert shared.data("run", "state") == "idle"
-    assert sorted(run["number"] for run in shared.page.evaluate(READ, "runs")) == [1, 2, 3, 4]
+    assert sorted(run["number"] for run in records(shared, "runs")) == [1, 2, 3, 4]
     expect(shared.page.get_by_text("Answering:")).to_contain_text("Starter")
 
     reload(shared)

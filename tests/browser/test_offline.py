@@ -4,6 +4,7 @@ import re
 import shutil
 
 import pytest
+from page_helpers import eventually
 from playwright.sync_api import expect
 
 from tooling import browsers
@@ -120,10 +121,13 @@ def test_the_first_load_goes_on_when_the_connection_comes_back(visit, host):
 def test_a_half_filled_cache_is_not_called_ready(visit, host):
     host.drops = lambda path: "onnx" in path  # which only the service worker asks for
     visit.open()
-    while sum("onnx" in path for path in host.requests) < 2:  # it failed, and is trying again
-        expect(visit["app"]).not_to_have_attribute("data-offline", "true", timeout=1)
+
+    def tried_again():
+        assert visit.data("app", "offline") != "true"
         visit.page.evaluate("dispatchEvent(new Event('online'))")
-        visit.page.wait_for_timeout(200)
+        return sum("onnx" in path for path in host.requests) >= 2
+
+    eventually(visit, tried_again, "the service worker tried again")
     host.drops = lambda path: False
     wait_until_cached(visit)
 

@@ -2,12 +2,14 @@
 
 import pytest
 from page_helpers import (
+    ALWAYS_FOUR,
     another_tab,
     downloaded,
     drop,
     expect_answer,
     expect_state,
     model_bytes,
+    open_script,
     open_tab,
     reload,
     result,
@@ -32,7 +34,6 @@ print("10%", end="\\r")
 print("all done", end="")
 """
 MAY_LEAVE = "() => dispatchEvent(new Event('beforeunload', { cancelable: true }))"
-ALWAYS = "import inkling, numpy as np\ninkling.use(lambda image: np.eye(10)[4])"
 IMPORT_EVERYTHING = """\
 import importlib, pkgutil, sys, warnings, numpy as np
 warnings.simplefilter("ignore")
@@ -48,11 +49,6 @@ for name in names:
 np.testing.assert_allclose(np.fft.ifft(np.fft.fft([1, 2])), np.ma.array([1, 2]))
 print(len(names) > 150)
 """
-
-
-def open_script(visit, source, name="mine.py"):
-    file = {"name": name, "mimeType": "text/x-python", "buffer": source.encode()}
-    visit["code-file"].set_input_files(file)
 
 
 def run(visit, source=None, ending="done"):
@@ -96,7 +92,7 @@ def test_stop_ends_an_endless_loop_and_an_error_marks_its_line(shared):
 
 def test_a_function_answers_the_pad_and_a_test_file_until_stop(shared, csvs):
     shared.load(csvs.train)
-    run(shared, ALWAYS)
+    run(shared, ALWAYS_FOUR)
     assert shared.draw(SEVEN) == "4"
     inside = open_tab(shared, "Inside")
     for view in ("Step", "Sums"):

@@ -14,6 +14,7 @@ from page_helpers import (
     library,
     model_bytes,
     open_tab,
+    until_gone,
     violations,
     write_csv,
 )
@@ -81,7 +82,7 @@ def test_step_walks_from_the_guess_to_one_weight_beside_the_real_lines(shared, i
     source = Path(network.__file__).with_name("layers.py").read_text("utf-8").splitlines()
     assert source[int(line.get_attribute("data-line")) - 1].strip() == line.inner_text().strip()
 
-    while inside.get_by_role("button", name="Next").count():
+    for _ in until_gone(inside.get_by_role("button", name="Next")):
         shared.page.keyboard.press("Enter")
     expect(code).to_contain_text("parameters -= length * velocity")
     loss, after = map(number, stage.get_by_role("row", name="Loss").get_by_role("cell").all())

@@ -31,6 +31,7 @@ CONTRACT = [
     *("app", "error", "train-file", "sample-data", "dataset", "train", "stop", "resume", "run"),
     *("pad", "clear", "prediction", "test-file", "download-predictions"),
     *("download-model", "download-onnx", "model-file"),
+    *("code-tab", "code-file", "code-run", "code-stop", "code-output"),
 ]
 
 

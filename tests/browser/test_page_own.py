@@ -5,7 +5,17 @@ import zipfile
 
 import numpy as np
 import pytest
-from page_helpers import BRIEF, another_tab, card, choose, downloaded, reload, write_csv
+from page_helpers import (
+    ALWAYS_FOUR,
+    BRIEF,
+    another_tab,
+    card,
+    choose,
+    downloaded,
+    open_script,
+    reload,
+    write_csv,
+)
 from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
@@ -65,9 +75,7 @@ def test_a_drawn_data_set_survives_a_reload_and_trains(shared):
     assert places == [page.get_by_label("Pad for a new example").bounding_box()] * 2
     button(shared, "Delete row 1").click()
     expect(page.get_by_role("heading", name="7 drawings")).to_be_visible()
-    page.wait_for_function(
-        "document.querySelector('[data-testid=dataset]').dataset.state == 'ready'"
-    )
+    shared.wait_for("dataset", "state", "ready")
     reload(shared)  # with the dialog still open
     assert summary(shared, 7)["classes"] == {"<b>bar</b>": 3, "roof": 4}
 
@@ -137,9 +145,7 @@ def test_a_folder_of_pictures_is_read_exactly_and_serves_as_a_test_set(trained, 
 @pytest.mark.full
 def test_a_scripts_model_answers_pictures(visit, digits, tmp_path):
     visit.open()["code-tab"].click()
-    script = tmp_path / "four.py"
-    script.write_text("import inkling, numpy as np\ninkling.use(lambda image: np.eye(10)[4])")
-    visit["code-file"].set_input_files(script)
+    open_script(visit, ALWAYS_FOUR)
     visit["code-run"].click()
     visit.wait_for("code-output", "state", "done")
     folder = save_pictures(tmp_path / "test", digits, range(3))

@@ -9,6 +9,7 @@ from page_helpers import (
     card,
     choose,
     delete,
+    eventually,
     expect_state,
     library,
     model_bytes,
@@ -23,7 +24,7 @@ from page_helpers import (
     write_csv,
 )
 from playwright.sync_api import expect
-from stored_records import eventually, records
+from stored_records import records
 
 from inkling.models import modelfile
 from inkling.settings import resolve

@@ -10,6 +10,7 @@ from page_helpers import (
     expect_answer,
     expect_state,
     shared_visit,
+    until_gone,
     violations,
 )
 from PIL import Image, ImageDraw, ImageFont
@@ -66,7 +67,7 @@ def test_the_keyboard_corrects_the_enlarged_sheet_and_undo_keeps_the_corrections
 
 def test_one_press_adds_the_digits_to_the_data_and_a_second_adds_none(sheet):
     text = card(sheet, "Draw").get_by_role("listbox")
-    while (unsure := text.get_by_role("option", name="unsure").first).count():
+    for unsure in until_gone(text.get_by_role("option", name="unsure").first):
         label = unsure.inner_text()
         unsure.click()
         button(sheet, label).click()

@@ -17,6 +17,7 @@ from page_helpers import (
     open_settings,
     open_tab,
     reload,
+    rename,
     same_weights,
     shared_visit,
     violations,
@@ -192,8 +193,7 @@ def test_a_run_says_why_its_training_loss_can_be_the_higher_one(bench):
 
 def test_models_are_renamed_switched_imported_and_deleted(bench, tmp_path):
     models, draw = library(bench), card(bench, "Draw")
-    models.get_by_label("Rename Run 1").fill("Mine")
-    bench.page.keyboard.press("Enter")
+    rename(bench, "Run 1", "Mine")
     models.get_by_label("Answer with Mine").click()
     expect(draw).to_contain_text("Answering: Mine")
     file = tmp_path / "brought.npz"

@@ -5,14 +5,13 @@ import numpy as np
 import pytest
 from PIL import Image
 from table_forms import Form, idx
-from toy_data import toy_dataset
+from toy_data import SMALL, toy_dataset
 
 import inkling
 from inkling.data.disk import write_atomically
 from inkling.data.pictures.decoding import load_rgba
 
 IMAGES, LABELS = toy_dataset().images, toy_dataset().labels
-SMALL = {"layers": "dense16", "epochs": 4, "batch": 16, "augment": 0}
 
 
 @pytest.fixture(scope="module")

@@ -5,11 +5,10 @@ import io
 import numpy as np
 import pandas as pd
 import pytest
-from toy_data import toy_dataset
+from toy_data import SMALL, toy_dataset
 
 import inkling
 
-SMALL = {"layers": "dense16", "epochs": 4, "batch": 16, "augment": 0}
 IMAGES, Y = toy_dataset().images, toy_dataset().labels
 BARE = pd.DataFrame(IMAGES.reshape(300, -1).astype(int))
 PIXELS = BARE.add_prefix("pixel")

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from ink_pictures import coverage, painted, photographed
 from ink_samples import starter, text, turned
+from picture_files import encoded
 from PIL import Image
 
 from inkling.data.pictures.decoding import decode
@@ -123,10 +124,7 @@ def test_a_dense_grid_of_tiny_digits_is_read_in_order():
 
 
 def stored(picture, kind, **options):
-    file = io.BytesIO()
-    picture.save(file, kind, **options)
-    file.seek(0)
-    return file
+    return io.BytesIO(encoded(picture, kind, **options))
 
 
 SEVENTY = Image.fromarray(painted(coverage(text("70"), corner=(60, 60)))).convert("RGB")

@@ -10,7 +10,7 @@ import pytest
 from toy_data import EVERY_LAYER, toy_dataset, toy_model
 
 from inkling.errors import InklingError
-from inkling.models import archive, inside, modelfile
+from inkling.models import archive, modelfile
 from inkling.models.onnx_export import to_onnx
 from inkling.presets import PRESETS
 from inkling.settings import resolve
@@ -134,14 +134,3 @@ def test_onnx_runtime_gives_our_probabilities(settings, turned):
     pixels = dataset.images[:, None].astype(np.float32)
     (found,) = onnxruntime.InferenceSession(exported).run(None, {"pixels": pixels})
     assert np.abs(found - finish(model.classify(dataset))).max() < 1e-4
-
-
-def test_the_first_weights_are_shown_as_pictures():
-    assert inside.filters(toy_model()).shape == (4, 3, 3)
-    assert inside.filters(toy_model(layers="pool-dense5")).shape == (5, 6, 6)
-
-
-def test_the_ink_that_gives_the_class_away_counts_most():
-    evidence = inside.evidence(toy_model(), toy_dataset().images[0])
-    assert evidence.sum(axis=1).argmax() == 2
-    assert evidence.max() == 1

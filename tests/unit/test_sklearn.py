@@ -13,14 +13,13 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
-from toy_data import toy_dataset
+from toy_data import SMALL, toy_dataset
 
 import inkling
 from inkling.settings import TABLE
 from inkling.sklearn import InklingClassifier
 from tooling.paths import PY
 
-SMALL = {"layers": "dense16", "epochs": 4, "batch": 16, "augment": 0}
 IMAGES, Y = toy_dataset().images, toy_dataset().labels
 X, FRESH = IMAGES.reshape(300, -1), toy_dataset(seed=1).images.reshape(300, -1)
 

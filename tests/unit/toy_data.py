@@ -7,6 +7,7 @@ from inkling.settings import resolve
 from inkling.steps import finish
 from inkling.training import Run
 
+SMALL = {"layers": "dense16", "epochs": 4, "batch": 16, "augment": 0}
 EVERY_LAYER = "norm-conv3x3-norm-pool-pad1-conv5x2-pool-drop25-dense7-norm"
 
 

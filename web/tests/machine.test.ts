@@ -95,6 +95,13 @@ test("a resume that is refused keeps the checkpoint", () => {
   expect(run.record.resume?.checkpoint).toBe(checkpoint);
 });
 
+test("a run that is abandoned with its script keeps its curves, and cannot go on", () => {
+  for (const run of [after(progressed(3)), after(progressed(3), "stop")]) {
+    const { record } = next(run, { type: "abandoned" });
+    expect([record.state, record.progress, record.resume]).toEqual(["stopped", at(3), undefined]);
+  }
+});
+
 test("only an interrupted run has a model to recover", () => {
   const recovering = everyPhase().filter((run) => next(run, { type: "recover" }) !== run);
   expect(recovering.map((run) => run.phase)).toEqual(["interrupted"]);
