@@ -24,7 +24,7 @@ ACTIVATIONS = ("relu", "tanh", "logistic")
 # batch, inputs, outputs
 MATRICES = [
     *((1, 1, 1), (1, 221, 7), (3, 5, 2), (13, 30, 10), (64, 100, 33)),
-    *((1, 221, 32), (7, 3, 100), (5, 2500, 8), (1100, 3, 4)),
+    *((1, 221, 32), (7, 3, 100), (5, 2500, 8), (1100, 3, 4), (9, 50, 64), (5, 40, 150)),
 ]
 # The input's shape, and the layer
 CONVOLUTIONS = [
@@ -38,6 +38,12 @@ CONVOLUTIONS = [
     ((2, 6, 6, 130), "conv9x3"),
     ((2, 7, 7, 16), "conv32x3"),
     ((3, 6, 5, 24), "conv48x3"),
+    ((1, 4, 4, 8), "conv4x3"),
+    ((3, 9, 8, 13), "conv8x3"),
+    ((2, 5, 6, 128), "conv21x3"),
+    ((3, 7, 6, 9), "conv16x3"),
+    ((2, 3, 7, 8), "conv8x3"),
+    ((2, 4, 4, 1), "conv17x2"),
 ]
 FEATURE_MAPS = [(1, 13, 17, 7), (5, 2, 2, 1), (3, 5, 4, 3), (9, 12, 12, 8), (2, 3, 7, 21)]
 ANY_SHAPES = [*FEATURE_MAPS, (3, 7), (70, 30)]
@@ -135,7 +141,7 @@ def cases():
             yield "FastAdamW", partial(optimizer_case, AdamW, inputs, momentum)
     for shape, word in CONVOLUTIONS:
         yield layers(fast_layers.FastConvolution, word, shape, normal)
-        for name in ACTIVATIONS:
+        for name in ACTIVATIONS if min(shape[1:3]) > int(word[-1]) else ():
             yield layers(fast_layers.FastPooledConvolution, f"{word}-{name}-pool", shape, whole)
     for shape in FEATURE_MAPS:
         yield layers(fast_layers.FastMaxPool, "pool", shape, whole)

@@ -6,8 +6,8 @@ from tempfile import TemporaryDirectory
 
 import halide as hl
 
-from inkling.network.fast.chunks import LANES, tiles
-from inkling_kernels import channels, elementwise, loss, products, sparse, winners
+from inkling.network.fast.chunks import LANES, tiles, widths
+from inkling_kernels import channels, elementwise, loss, products, sparse, winners, winograd
 from inkling_kernels.builds import Build
 from inkling_kernels.linking import link
 from inkling_kernels.parts import Kernel
@@ -19,8 +19,6 @@ def kernels(widest: int) -> Iterator[Kernel]:
     """Those that need a row at least a vector long also come in narrower widths."""
     for lanes in (lanes for lanes in LANES if lanes <= widest):
         for kernel in (
-            products.product,
-            products.pooled_product,
             channels.column_sums,
             channels.moments,
             channels.normalise,
@@ -31,12 +29,19 @@ def kernels(widest: int) -> Iterator[Kernel]:
             winners.winning_starts,
         ):
             yield kernel(lanes)
+        for width in widths(lanes):
+            yield from (products.product(width), products.pooled_product(width))
+            if lanes > 1:
+                yield from (winograd.winograd(width), winograd.pooled_winograd(width))
+        if lanes > 1:
+            yield sparse.sparse_product(lanes)
         for tile in tiles(lanes):
             yield winners.winners_filter_gradient(tile)
             yield winners.winners_input_gradient(tile)
     yield from elementwise.maps(widest)
-    yield from (elementwise.sgd(widest), elementwise.adamw(widest), elementwise.resample(widest))
-    yield from (sparse.nonzero_terms(), sparse.sparse_product(widest))
+    yield from (elementwise.sgd(widest), elementwise.adamw(widest))
+    yield from (elementwise.neighbours(widest), elementwise.resample(widest))
+    yield from (sparse.nonzero_terms(), winograd.winograd_filters(widest))
     yield from (products.gather(), loss.softmax_cross_entropy())
 
 

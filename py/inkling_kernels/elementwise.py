@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import halide as hl
 
 from inkling.network.optimizers import ADAM_EPSILON, GRADIENT_FLOOR
-from inkling_kernels.parts import Kernel, extent, floats, inside, pixels, variables
+from inkling_kernels.parts import Kernel, extent, floats, inside, integers, pixels, variables
 
 
 def _map(
@@ -85,25 +85,34 @@ def adamw(lanes: int) -> Kernel:
     return _update("adamw", lanes, 3, step)
 
 
+def neighbours(lanes: int) -> Kernel:
+    """Four pixels in one number, so that `resample` fetches them together."""
+    four = [pixels() for _ in range(4)]
+
+    def packed(i: hl.Var) -> hl.Expr:
+        a, b, c, d = (hl.u16(pixel[i]) for pixel in four)
+        return hl.i32(hl.u32(a | b << 8) | hl.u32(c | d << 8) << 16)
+
+    return _map("neighbours", 2 * lanes, four, packed)
+
+
 def resample(lanes: int) -> Kernel:
-    images, places = pixels(3), floats(2)
+    squares, places = integers(3), floats(2)
     pixel, image = variables(2)
 
     def cell(axis: int) -> tuple[hl.Expr, hl.Expr]:
         """The pixel before a place, and how far past it the place lies."""
-        last = extent(images, axis) - 1
-        place = hl.clamp(places[pixel, 2 * image + 1 - axis], 0.0, hl.f32(last))
-        before = hl.min(hl.i32(place), last - 1)
-        return before, place - hl.f32(before)
+        last = hl.f32(extent(squares, axis) - 1)
+        place = hl.clamp(places[pixel, 2 * image + 1 - axis], 0.0, last)
+        before = hl.min(hl.floor(place), last - 1)
+        return before, place - before
 
     (left, across), (top, down) = cell(0), cell(1)
-    a, b, c, d = (
-        hl.f32(hl.i32(images[inside(left + j, images), inside(top + i, images, 1), image]))
-        for i in (0, 1)
-        for j in (0, 1)
-    )
+    # One conversion to a whole number, not two: it is slow in wasm. The rows lie end to end.
+    square = squares[inside(hl.i32(top * hl.f32(extent(squares)) + left), squares), 0, image]
+    a, b, c, d = (hl.f32(square >> shift & 255) for shift in (0, 8, 16, 24))
     upper, lower = a + (b - a) * across, c + (d - c) * across
     x = hl.Func()
     x[pixel, image] = (upper + (lower - upper) * down) * hl.f32(1 / 255)
     x.vectorize(pixel, lanes, hl.TailStrategy.GuardWithIf)
-    return Kernel("resample", [images, places], [x])
+    return Kernel("resample", [squares, places], [x])

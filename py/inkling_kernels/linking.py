@@ -1,7 +1,8 @@
 """Turning Halide's output into each system's kind of shared library, with Zig's linkers.
 
 Tools run in the folder that holds `code`, and see only bare names, so no path gets into a library.
-The kernels need nothing from a C library but `memset`, or `bzero` on macOS.
+The kernels need nothing from a C library but `memset`, or `bzero` on macOS, and on Windows the
+routine that grows the stack.
 """
 
 import subprocess
@@ -52,16 +53,18 @@ def _mach_o(build: Build, code: Path, exports: list[str]) -> None:
 
 
 def _dll(build: Build, code: Path, exports: list[str]) -> None:
-    """`memset` comes from the C runtime that is part of Windows 10 and later."""
-    code.with_name("runtime.def").write_text("LIBRARY ucrtbase.dll\nEXPORTS\nmemset\n")
-    _zig(code.parent, "dlltool", "-m", "i386:x86-64", "-d", "runtime.def", "-l", "runtime.lib")
+    """Both libraries that it imports from are part of Windows 10 and later."""
+    imports = {"ucrtbase": "memset", "ntdll": "__chkstk"}
+    for name, symbol in imports.items():
+        code.with_name(f"{name}.def").write_text(f"LIBRARY {name}.dll\nEXPORTS\n{symbol}\n")
+        _zig(code.parent, "dlltool", "-m", "i386:x86-64", "-d", f"{name}.def", "-l", f"{name}.lib")
     _zig(
         code.parent,
         *("lld-link", "/dll", "/noentry", "/nodefaultlib", "/timestamp:0"),
         # Code with floats names this marker and never reads it, so any symbol can stand for it.
         f"/alternatename:_fltused={exports[0]}",
         *(f"/export:{name}" for name in exports),
-        *(code.name, "runtime.lib", f"/out:{build.file}"),
+        *(code.name, *(f"{name}.lib" for name in imports), f"/out:{build.file}"),
     )
 
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import halide as hl
 
+from inkling.network.fast.chunks import Width
+
 
 @dataclass(frozen=True)
 class Kernel:
@@ -76,6 +78,11 @@ class Strip:
     def column(self, lane: hl.Expr, vector: hl.Expr, strip: hl.Expr) -> hl.Expr:
         first = (strip * self.vectors + vector) * self.lanes
         return hl.min(first, self.columns - self.lanes) + lane
+
+
+def rows_for(width: Width) -> int:
+    """Of a product's tile. It takes eight sums to keep both multiply-add units busy."""
+    return 8 if width.vectors == 1 else 4
 
 
 def in_registers(sums: hl.Func, user: hl.Func, at: hl.RVar, over: hl.RDom, unrolled: int) -> None:

@@ -6,6 +6,7 @@ one and the patches of an image, and none of them is ever copied.
 
 import halide as hl
 
+from inkling.network.fast.chunks import Width
 from inkling_kernels.channels import first_largest
 from inkling_kernels.parts import (
     Kernel,
@@ -16,22 +17,21 @@ from inkling_kernels.parts import (
     in_registers,
     inside,
     integers,
+    rows_for,
     spread,
     tiles,
     unwritten,
     variables,
 )
 
-TILE_ROWS = 4  # with two vectors, eight sums: enough to keep both multiply-add units busy
 
-
-def product(lanes: int) -> Kernel:
+def product(width: Width) -> Kernel:
     """out = start + A · b"""
     a, rows, terms, b, start = floats(), integers(), integers(), floats(2), floats(2)
-    strips = Strip(extent(b), lanes)
+    strips, height = Strip(extent(b), *width), rows_for(width)
 
     def row(tile_row: hl.Expr, tile: hl.Expr) -> hl.Expr:
-        return hl.min(tile * TILE_ROWS + tile_row, extent(rows) - 1)
+        return hl.min(tile * height + tile_row, extent(rows) - 1)
 
     place = lane, vector, tile_row, strip, tile = tuple(variables(5))
     column, term = strips.column(lane, vector, strip), domain(extent(terms))
@@ -39,33 +39,37 @@ def product(lanes: int) -> Kernel:
     sums[place] = start[column, row(tile_row, tile)]
     sums[place] += a[inside(rows[row(tile_row, tile)] + terms[term.x], a)] * b[column, term.x]
 
-    r = domain(lanes, strips.vectors, TILE_ROWS, strips.count, tiles(extent(rows), TILE_ROWS))
+    r = domain(*width, height, strips.count, tiles(extent(rows), height))
     out = unwritten(2)
     out[strips.column(r[0], r[1], r[3]), row(r[2], r[4])] = sums[r[0], r[1], r[2], r[3], r[4]]
     spread(out.update(), r[0], r[1], r[2])
     in_registers(sums, out, r[3], term, unrolled=2)
-    return Kernel(f"product{lanes}", [a, rows, terms, b, start], [out])
+    return Kernel(f"product{width}", [a, rows, terms, b, start], [out])
 
 
-def pooled_product(lanes: int) -> Kernel:
+def pooled_product(width: Width) -> Kernel:
     """The largest of A · b + bias over each block's four corners, and which corner it was."""
     a, blocks, corners, terms = floats(), integers(), integers(), integers()
     b, bias = floats(2), floats()
-    strips = Strip(extent(b), lanes)
+    strips, together = Strip(extent(b), *width), rows_for(width) // 4
 
-    place = lane, vector, corner, strip, block = tuple(variables(5))
+    def block(member: hl.Expr, tile: hl.Expr) -> hl.Expr:
+        return hl.min(tile * together + member, extent(blocks) - 1)
+
+    place = lane, vector, corner, member, strip, tile = tuple(variables(6))
     column, term = strips.column(lane, vector, strip), domain(extent(terms))
+    start = blocks[block(member, tile)] + corners[corner]
     sums = hl.Func()
     sums[place] = bias[column]
-    sums[place] += a[inside(blocks[block] + corners[corner] + terms[term.x], a)] * b[column, term.x]
+    sums[place] += a[inside(start + terms[term.x], a)] * b[column, term.x]
 
-    r = domain(lanes, strips.vectors, strips.count, extent(blocks))
+    r = domain(*width, together, strips.count, tiles(extent(blocks), together))
     out = unwritten(2, hl.Float(32), hl.Int(32))
-    candidates = [sums[r[0], r[1], index, r[2], r[3]] for index in range(4)]
-    out[strips.column(r[0], r[1], r[2]), r[3]] = first_largest(*candidates)
-    spread(out.update(), r[0], r[1])
-    in_registers(sums, out, r[2], term, unrolled=2)
-    return Kernel(f"pooled_product{lanes}", [a, blocks, corners, terms, b, bias], [out])
+    candidates = [sums[r[0], r[1], index, r[2], r[3], r[4]] for index in range(4)]
+    out[strips.column(r[0], r[1], r[3]), block(r[2], r[4])] = first_largest(*candidates)
+    spread(out.update(), r[0], r[1], r[2])
+    in_registers(sums, out, r[3], term, unrolled=3)
+    return Kernel(f"pooled_product{width}", [a, blocks, corners, terms, b, bias], [out])
 
 
 def gather() -> Kernel:

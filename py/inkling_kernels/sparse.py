@@ -6,7 +6,7 @@ in the same order, so the result is the same.
 
 import halide as hl
 
-from inkling.network.fast.chunks import SPARSE_COLUMNS
+from inkling.network.fast.chunks import SPARSE_VECTORS
 from inkling_kernels.parts import (
     Kernel,
     domain,
@@ -47,10 +47,10 @@ def nonzero_terms() -> Kernel:
 def sparse_product(lanes: int) -> Kernel:
     """out = bias + A · b"""
     a, rows, terms, lists = floats(), integers(), integers(), integers(2)
-    b, bias = floats(2), floats()
+    b, bias, columns = floats(2), floats(), SPARSE_VECTORS * lanes
 
     def column(lane: hl.Expr, vector: hl.Expr, strip: hl.Expr) -> hl.Expr:
-        return hl.min(strip * SPARSE_COLUMNS, extent(b) - SPARSE_COLUMNS) + vector * lanes + lane
+        return hl.min(strip * columns, extent(b) - columns) + vector * lanes + lane
 
     place = lane, vector, row, strip = tuple(variables(4))
     entry = domain(extent(terms))
@@ -60,9 +60,9 @@ def sparse_product(lanes: int) -> Kernel:
     sums[place] = bias[column(lane, vector, strip)]
     sums[place] += a[inside(rows[row] + terms[term], a)] * b[column(lane, vector, strip), term]
 
-    r = domain(lanes, SPARSE_COLUMNS // lanes, extent(rows), tiles(extent(b), SPARSE_COLUMNS))
+    r = domain(lanes, SPARSE_VECTORS, extent(rows), tiles(extent(b), columns))
     out = unwritten(2)
     out[column(r[0], r[1], r[3]), r[2]] = sums[r[0], r[1], r[2], r[3]]
     spread(out.update(), r[0], r[1])
     in_registers(sums, out, r[2], entry, unrolled=1)
-    return Kernel("sparse_product", [a, rows, terms, lists, b, bias], [out])
+    return Kernel(f"sparse_product{lanes}", [a, rows, terms, lists, b, bias], [out])

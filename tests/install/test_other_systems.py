@@ -6,6 +6,7 @@ import sys
 import sysconfig
 
 import pytest
+from numpy._core._multiarray_umath import __cpu_features__
 from programs import PREFIXES, conda_prefix, debian_program
 
 from tooling.cache import when_changed
@@ -78,7 +79,7 @@ def test_a_cpu_that_lacks_any_part_of_a_haswell_gets_the_baseline(lacking):
     assert output(*on_x86(f"Haswell,-{lacking}"), "-c", WHICH) == "linux-x86-64-baseline.so"
 
 
-@pytest.mark.parametrize("build", ["avx2", "baseline"])
+@pytest.mark.parametrize("build", ["avx512", "avx2", "baseline"])
 def test_musl_links_the_linux_builds(build):
     loader = debian_program("/lib/ld-musl-x86_64.so.1", "musl")
     # With its libc loaded, as in Python. A missing symbol or library is an error.
@@ -86,8 +87,12 @@ def test_musl_links_the_linux_builds(build):
     assert all(loader in line for line in needs.splitlines())
 
 
-@pytest.mark.parametrize(("build", "hidden"), [("avx2", ""), ("baseline", "X86_V3")])
+@pytest.mark.parametrize(
+    ("build", "hidden"), [("avx512", ""), ("avx2", "X86_V4"), ("baseline", "X86_V3")]
+)
 def test_windows_under_wine(build, hidden):
+    if build == "avx512" and not __cpu_features__["AVX512_SKX"]:
+        pytest.skip("Wine runs it on this CPU, which has no AVX-512")
     wine = debian_program("wine", "wine")
     prefix = conda_prefix(PYTHON, platform="win-64")
     check_build(

@@ -49,6 +49,9 @@ def pretend(monkeypatch, platform, features):
     ("platform", "features", "file"),
     [
         ("linux", NEW_X86, "linux-x86-64-avx2.so"),
+        ("linux", {**NEW_X86, "AVX512_SKX": True}, "linux-x86-64-avx512.so"),
+        ("linux", {**OLD_X86, "AVX512_SKX": True}, "linux-x86-64-baseline.so"),
+        ("win32", {**NEW_X86, "AVX512_SKX": True}, "windows-x86-64-avx512.dll"),
         ("linux", OLD_X86, "linux-x86-64-baseline.so"),
         ("linux", {**NEW_X86, "X86_V3": False}, "linux-x86-64-baseline.so"),
         ("linux", NUMPY_2_0, "linux-x86-64-avx2.so"),

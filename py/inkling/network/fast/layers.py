@@ -130,16 +130,12 @@ class FastPooledConvolution(FastLayer):
         yield self.flat(self.layers[1].token, pooled, batch.y)
 
     def plan_backward(self, batch: Batch) -> Plan:
-        dy, winners, products = zeros(batch.dy.shape), batch.kept, self.products
+        dy = zeros(batch.dy.shape)
         yield self.flat(f"{self.layers[1].token}_gradient", batch.y, batch.dy, dy)
-        yield from products.convolve_pool_filter_gradient(
-            batch.x, dy, winners, self.gradients["weights"]
-        )
         yield self.bias_gradient(dy)
-        if not self.first_to_learn:
-            yield from products.convolve_pool_input_gradient(
-                dy, winners, self.layer.weights, batch.dx
-            )
+        yield from self.products.convolve_pool_gradients(
+            batch.x, self.layer.weights, batch.kept, dy, self.gradients["weights"], batch.dx
+        )
 
 
 class FastMaxPool(FastLayer):

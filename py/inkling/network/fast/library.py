@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from inkling.arrays import Array
-from inkling.network.fast.chunks import LANES
+from inkling.network.fast.chunks import LANES, Width, widths
 from inkling.network.fast.compiled import choose_file
 
 Call = Callable[[], object]
@@ -55,13 +55,18 @@ class Library:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._symbols = ctypes.CDLL(str(path))  # whose calls release the GIL
-        self._lanes = [
-            lanes for lanes in LANES if hasattr(self._symbols, f"inkling_product{lanes}_argv")
+        self.all_lanes = [
+            lanes for lanes in LANES if hasattr(self._symbols, f"inkling_pool{lanes}_argv")
         ]
 
     def lanes(self, length: int) -> int:
         """The widest vector that fits in a row of this length."""
-        return next(lanes for lanes in self._lanes if lanes <= length)
+        return next(lanes for lanes in self.all_lanes if lanes <= length)
+
+    def width(self, columns: int) -> Width:
+        """The strip of vectors that covers a product's columns with the least overlap."""
+        choices = widths(self.lanes(columns))
+        return min(choices, key=lambda width: width.passes(columns) * width.vectors)
 
     def bind(self, kernel: str, *arrays: Array) -> Call:
         """Describing arrays costs many times as much as a call, so it is done once, here."""

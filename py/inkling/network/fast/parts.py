@@ -82,8 +82,13 @@ class FastWarp(FastFunction):
     def plan(self, *arguments: Any) -> tuple[list[Call], Floats]:
         images, weights, patterns = arguments
         x, places = _input_for(images), zeros((len(weights), patterns.shape[1]))
-        calls = list(Products(self.library).dense(weights, patterns, None, places))
-        return [*calls, self.library.bind("resample", images, places, x.reshape(len(x), -1))], x
+        squares, width = zeros(images.shape, np.int32), images.shape[2]
+        corners = [images.ravel()[offset:] for offset in (0, 1, width, width + 1)]
+        return [
+            *Products(self.library).dense(weights, patterns, None, places),
+            self.library.bind("neighbours", *corners, squares.ravel()[: len(corners[-1])]),
+            self.library.bind("resample", squares, places, x.reshape(len(x), -1)),
+        ], x
 
     @classmethod
     def trial(cls, dress: Dress) -> list[Array]:

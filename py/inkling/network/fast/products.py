@@ -1,18 +1,19 @@
 """Plans for the matrix products of dense layers and convolutions, forward and back."""
 
 import functools
+from collections.abc import Generator
 
 import numpy as np
 
 from inkling.arrays import Array
 from inkling.network.buffers import zeros
-from inkling.network.fast.chunks import SPARSE_COLUMNS, Chunks
+from inkling.network.fast.chunks import SPARSE_VECTORS, WINOGRAD_CHANNELS, Chunks
 from inkling.network.fast.library import Call, Library
 from inkling.network.fast.plans import Plan
 from inkling.network.layers import by_channel, corners, patches
 
 TERMS_PER_PASS = 1024  # a longer product is summed in parts that stay in cache
-BAND_NUMBERS = 1024  # blocks × channels whose winning patches stay in cache together
+BAND_NUMBERS = 2048  # blocks × channels whose winning patches stay in cache together
 SPARSE_SHARE = 0.4  # with more of the first batch than this not zero, skipping zeros is slower
 
 
@@ -37,9 +38,17 @@ def _block_offsets(x: Array, size: int) -> tuple[Array, Array]:
     return _offsets(corners(starts)[0], 0, 1, 2), _offsets(starts[:, :2, :2], 1, 2)
 
 
+def _suits_winograd(filters: Array, y: Array) -> bool:
+    size, _, channels, filter_count = filters.shape
+    return (
+        size == 3 and channels in WINOGRAD_CHANNELS and filter_count >= 4 and min(y.shape[1:]) > 1
+    )
+
+
 class Products:
     def __init__(self, library: Library) -> None:
-        self.bind, self.lanes = library.bind, library.lanes
+        self.bind, self.lanes, self.width = library.bind, library.lanes, library.width
+        self._all_lanes = library.all_lanes
 
     def _product(
         self, a: Array, rows: Array, terms: Array, b: Array, out: Array, bias: Array | None = None
@@ -50,7 +59,7 @@ class Products:
         starts = range(0, len(terms), TERMS_PER_PASS)
         # Tiles may overlap, so a pass can't add in place: passes alternate, and end in `out`.
         targets = (out, zeros(out.shape)) if len(starts) > 1 else (out,)
-        kernel = f"product{self.lanes(out.shape[1])}"
+        kernel = f"product{self.width(out.shape[1])}"
         for index, start in enumerate(starts):
             part = slice(start, start + TERMS_PER_PASS)
             target = targets[(len(starts) - 1 - index) % 2]
@@ -63,13 +72,14 @@ class Products:
         """A product with a dense layer's input, or its transpose, that skips zeros if that pays."""
         x = x.reshape(len(x), -1)
         rows, terms = _offsets(x, row_axis), _offsets(x, 1 - row_axis)
-        if out.shape[1] < SPARSE_COLUMNS or np.count_nonzero(x) > SPARSE_SHARE * x.size:
+        lanes = self.lanes(max(out.shape[1] // SPARSE_VECTORS, 1))
+        if lanes == 1 or np.count_nonzero(x) > SPARSE_SHARE * x.size:
             yield from self._product(x, rows, terms, b, out, bias)
             return
         matrix, lists = (x.ravel(), rows, terms), zeros((len(rows), 1 + len(terms)), np.int32)
         bias = zeros(out.shape[1:]) if bias is None else bias
         yield self.bind("nonzero_terms", *matrix, lists)
-        yield self.bind("sparse_product", *matrix, lists, b, bias, out)
+        yield self.bind(f"sparse_product{lanes}", *matrix, lists, b, bias, out)
 
     def dense(self, x: Array, weights: Array, bias: Array | None, y: Array) -> Plan:
         return self._input_product(x, 0, weights, y, bias)
@@ -86,8 +96,27 @@ class Products:
             dy, _offsets(dy, 0), _offsets(dy, 1), turned, dx.reshape(len(dx), -1)
         )
 
-    def convolve(self, x: Array, filters: Array, bias: Array, y: Array) -> Plan:
-        return self._product(x, *_patch_offsets(x, len(filters)), filters, y, bias)
+    def convolve(self, x: Array, filters: Array, bias: Array | None, y: Array) -> Plan:
+        if not _suits_winograd(filters, y):
+            yield from self._product(x, *_patch_offsets(x, len(filters)), filters, y, bias)
+            return
+        count, height, width, filter_count = y.shape
+        # Where a side is odd, the last blocks slide back and overlap their neighbours.
+        tops, lefts = (np.minimum(np.arange(0, side, 2), side - 2) for side in (height, width))
+        starts = _patch_offsets(x, 3)[0]
+        rows = np.arange(len(starts), dtype=np.int32).reshape(count, height, width)
+        places = rows[:, tops][:, :, lefts].ravel()
+        inputs = yield from self._winograd_inputs(x, starts[places], filters, bias)
+        kernel = f"winograd{self.width(filter_count)}"
+        yield self.bind(kernel, *inputs, places, rows[0, :2, :2].ravel(), by_channel(y))
+
+    def _winograd_inputs(
+        self, x: Array, blocks: Array, filters: Array, bias: Array | None
+    ) -> Generator[Call, None, tuple[Array, ...]]:
+        transformed = zeros((16, *filters.shape[2:]))
+        yield self.bind("winograd_filters", filters.reshape(9, -1), transformed.reshape(16, -1))
+        bias = zeros(filters.shape[3:]) if bias is None else bias
+        return x.ravel(), blocks, _offsets(x[:, :2, :2], 1, 2), transformed, bias
 
     def convolve_filter_gradient(self, x: Array, dy: Array, dfilters: Array) -> Plan:
         starts, terms = _patch_offsets(x, len(dfilters))
@@ -103,51 +132,50 @@ class Products:
         rows = _offsets(filters, 0, 1)[::-1, None] + _offsets(filters, 3)
         turned = zeros((rows.size, dx.shape[-1]))
         yield self.bind("gather", filters.ravel(), rows.ravel(), _offsets(filters, 2), turned)
-        yield from self._product(framed, *_patch_offsets(framed, size), turned, dx)
+        yield from self.convolve(framed, turned.reshape(size, size, filter_count, -1), None, dx)
 
     def convolve_pool(
         self, x: Array, filters: Array, bias: Array, y: Array, winners: Array
     ) -> Plan:
-        terms = _offsets(patches(x, len(filters)), 3, 4, 5)
-        yield self.bind(
-            f"pooled_product{self.lanes(len(bias))}",
-            *(x.ravel(), *_block_offsets(x, len(filters)), terms, by_channel(filters), bias),
-            *(by_channel(y), by_channel(winners)),
-        )
+        blocks, corners = _block_offsets(x, len(filters))
+        width, outputs = self.width(len(bias)), (by_channel(y), by_channel(winners))
+        if _suits_winograd(filters, y):
+            inputs = yield from self._winograd_inputs(x, blocks, filters, bias)
+            yield self.bind(f"pooled_winograd{width}", *inputs, *outputs)
+        else:
+            terms = _offsets(patches(x, len(filters)), 3, 4, 5)
+            inputs = x.ravel(), blocks, corners, terms, by_channel(filters), bias
+            yield self.bind(f"pooled_product{width}", *inputs, *outputs)
+
+    def convolve_pool_gradients(
+        self, x: Array, filters: Array, winners: Array, dy: Array, dfilters: Array, dx: Array
+    ) -> Plan:
+        """An empty `dx` is not wanted."""
+        size, _, channels, filter_count = filters.shape
+        chunks = Chunks(size, channels, x.shape[2], self._all_lanes)
+        inputs = *(yield from self._winning_patches(x, size, winners, dy)), chunks.offsets
+        laid_out = zeros((filter_count, len(chunks.term_in_slot)))  # first dfilters, then filters
+        yield self.bind(f"winners_filter_gradient{chunks.tile}", x.ravel(), *inputs, laid_out)
+        rows = _offsets(laid_out, 0)
+        yield self.bind("gather", laid_out.ravel(), chunks.slot_of_term, rows, by_channel(dfilters))
+        if len(dx):
+            slots = chunks.term_in_slot * filter_count
+            yield self.bind("gather", filters.ravel(), _offsets(filters, 3), slots, laid_out)
+            yield functools.partial(dx.fill, 0)
+            yield self.bind(f"winners_input_gradient{chunks.tile}", laid_out, *inputs, dx.ravel())
 
     def _winning_patches(
-        self, x: Array, size: int, dy: Array, winners: Array
-    ) -> tuple[Call, Chunks, tuple[Array, ...]]:
-        """The call that finds the patches, their chunks, and the inputs of both gradients."""
-        _, _, width, channels = x.shape
-        chunks = Chunks(size, channels, width, self.lanes(size * channels))
-        starts, filter_count = by_channel(zeros(dy.shape, np.int32)), dy.shape[-1]
+        self, x: Array, size: int, winners: Array, dy: Array
+    ) -> Generator[Call, None, tuple[Array, ...]]:
+        """In bands: dy, the winning patches' starts, and lists of those whose dy is not 0."""
+        channels, filter_count = x.shape[-1], dy.shape[-1]
+        starts = by_channel(zeros(dy.shape, np.int32))
         kernel = f"winning_starts{self.lanes(filter_count)}"
-        find = self.bind(kernel, by_channel(winners), *_block_offsets(x, size), starts)
+        yield self.bind(kernel, by_channel(winners), *_block_offsets(x, size), starts)
         longest = max(BAND_NUMBERS // max(channels, filter_count), 16)
         band = next(length for length in range(longest, 0, -1) if len(starts) % length == 0)
-        bands = (array.reshape(-1, band, filter_count) for array in (dy, starts))
-        return find, chunks, (*bands, chunks.offsets)
-
-    def convolve_pool_filter_gradient(
-        self, x: Array, dy: Array, winners: Array, dfilters: Array
-    ) -> Plan:
-        find, chunks, inputs = self._winning_patches(x, len(dfilters), dy, winners)
-        sums = zeros((dy.shape[-1], len(chunks.term_in_slot)))
-        yield find
-        yield self.bind(f"winners_filter_gradient{chunks.tile}", x.ravel(), *inputs, sums)
-        yield self.bind(
-            "gather", sums.ravel(), chunks.slot_of_term, _offsets(sums, 0), by_channel(dfilters)
-        )
-
-    def convolve_pool_input_gradient(
-        self, dy: Array, winners: Array, filters: Array, dx: Array
-    ) -> Plan:
-        find, chunks, inputs = self._winning_patches(dx, len(filters), dy, winners)
-        filter_count = dy.shape[-1]
-        laid_out = zeros((filter_count, len(chunks.term_in_slot)))
-        slots = chunks.term_in_slot * filter_count
-        yield find
-        yield self.bind("gather", filters.ravel(), _offsets(filters, 3), slots, laid_out)
-        yield functools.partial(dx.fill, 0)
-        yield self.bind(f"winners_input_gradient{chunks.tile}", laid_out, *inputs, dx.ravel())
+        dy, starts = (array.reshape(-1, band, filter_count) for array in (dy, starts))
+        lists = zeros((len(dy), filter_count, 1 + band), np.int32)
+        rows, terms = _offsets(dy, 0, 2), _offsets(dy, 1)
+        yield self.bind("nonzero_terms", dy.ravel(), rows, terms, by_channel(lists))
+        return dy, starts, lists
