@@ -28,6 +28,7 @@ class Helper(Protocol):
 
 class Pool(Protocol):
     start_seconds: float  # that a new helper takes to be ready
+    shares_interpreter: bool  # then only tasks that are spent in kernels gain from it
 
     @property
     def cores(self) -> int:
@@ -72,7 +73,7 @@ class _Thread:
 
 
 class Threads:
-    start_seconds = 0.001
+    start_seconds, shares_interpreter = 0.001, True
 
     def __init__(self) -> None:
         self._threads: dict[int, list[_Thread]] = {}  # by process: a fork inherits no threads

@@ -61,7 +61,7 @@ def warm_up() -> None:
 
 
 class PagePool:
-    start_seconds = 1.0
+    start_seconds, shares_interpreter = 1.0, False
 
     def __init__(self, crew: Crew) -> None:
         self.crew = crew

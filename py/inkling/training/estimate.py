@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from inkling import workers
+from inkling.data.fit import USUAL_SIDE
 from inkling.network.architecture import check_ensemble, plan
 from inkling.network.costs import exchange_seconds, seconds_per_sample
 from inkling.network.network import Network
@@ -19,7 +20,7 @@ from inkling.training.preparation import SECONDS_TO_PREPARE
 from inkling.training.randomness import Use, stream
 from inkling.training.replica import Round, train_round
 
-PROBE_SIDE, PROBE_CLASSES = 28, 10
+PROBE_SIDE, PROBE_CLASSES = USUAL_SIDE, 10
 PROBE_STEPS = 40  # a browser takes the first half to optimise the kernels
 
 

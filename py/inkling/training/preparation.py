@@ -61,7 +61,8 @@ def prepare(
     sample, labels = dataset.upright(rows[:SAMPLE_ROWS]), dataset.labels[rows[:SAMPLE_ROWS]]
     names = [dataset.classes[label] for label in labels[:STYLE_ROWS]]
     style = start.handwriting.style if start else measure_style(sample[:STYLE_ROWS])
-    cores = workers.cores_worth(SECONDS_TO_PREPARE, settings.cores)
+    in_turns = workers.pool.shares_interpreter
+    cores = 1 if in_turns else workers.cores_worth(SECONDS_TO_PREPARE, settings.cores)
     yield 0
     pen = settings.pen
     if pen is None:

@@ -94,8 +94,10 @@ class Run:
         known = self.split.training[: max(count // 2, FEWEST_CURVE_ROWS)]
         while learners.position < length:
             if self.samples - self.last_point >= spacing * self.settings.networks:
-                logits = yield from self._pausing(self._logits(validation[:count]))
-                yield from self._pausing(self._add_point(logits, known))
+                # Together, the rows are more often worth sharing among the cores.
+                rows = np.concatenate([known, validation[:count]])
+                logits = yield from self._pausing(self._logits(rows))
+                self._add_point(*np.split(logits, [len(known)]))
             loss_sum = yield from self._pausing(learners.train_a_round(self._streams, length))
             if not math.isfinite(loss_sum):
                 self._add_blow_up()
@@ -103,7 +105,7 @@ class Run:
             self.loss_sum += loss_sum
             yield learners.position / length
         logits = yield from self._pausing(self._logits(validation, self._clear_lead))
-        yield from self._pausing(self._add_point(logits, known))
+        self._add_point((yield from self._pausing(self._logits(known))), logits)
         if not self._more_to_come:
             yield from self._pausing(self._refuse_collapse())
         return (yield from self._pausing(self._finished(logits)))
@@ -192,11 +194,12 @@ class Run:
             raise self._diverged()
         return logits
 
-    def _add_point(self, logits: Floats, known: Indices) -> Steps[None]:
-        """From the logits of the first validation rows, and from some training rows."""
+    def _add_point(self, training_logits: Floats, logits: Floats) -> None:
+        """From the logits of the first training rows, and of the first validation rows."""
         if self.samples == self.last_point:
             return
-        right = (yield from self._logits(known)).argmax(axis=1) == self._labels[known]
+        known = self.split.training[: len(training_logits)]
+        right = training_logits.argmax(axis=1) == self._labels[known]
         loss = self.loss_sum / (self.samples - self.last_point)
         point = Point(self.samples, loss, training_accuracy=float(right.mean()))
         self.accuracy, self.loss_sum = self._accuracy(logits), 0.0
