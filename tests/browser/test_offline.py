@@ -4,7 +4,7 @@ import re
 import shutil
 
 import pytest
-from page_helpers import eventually
+from page_helpers import eventually, open_tab
 from playwright.sync_api import expect
 
 from tooling import browsers
@@ -162,6 +162,11 @@ def test_a_new_version_waits_to_be_asked_for(visit, host, context, csvs, next_ve
     expect(visit["run"]).to_have_attribute("data-state", "running")
 
     visit["stop"].click()
+    expect(update).to_be_visible()
+    experiments = open_tab(visit, "Experiments")
+    experiments.get_by_role("button", name="Depth").click()
+    expect(update).to_be_hidden()
+    experiments.get_by_role("button", name="Stop them").click()
     expect(update).to_be_visible()
     model = visit.download("download-model").read_bytes()
 

@@ -1,7 +1,9 @@
 import { CircleAlert, RefreshCw, TriangleAlert, X } from "lucide-preact";
+import { scriptState } from "../state/code/running";
 import { dismissError, errorMessage } from "../state/notices";
 import { switchToUpdate } from "../state/offline";
 import { running } from "../state/runs/current";
+import { anyTraining } from "../state/runs/others";
 import { dismissDeleted, justDeleted, trash } from "../state/trash";
 import { storageTrouble, type Trouble } from "../storage/store";
 import { IconButton } from "./parts/buttons";
@@ -49,7 +51,8 @@ export function ErrorToast() {
 
 export function Banners() {
   const trouble = storageTrouble.value;
-  const update = running.value ? undefined : switchToUpdate.value;
+  const atWork = running.value || anyTraining.value || scriptState.value === "running";
+  const update = atWork ? undefined : switchToUpdate.value;
   return (
     <div role="status">
       {trouble && (

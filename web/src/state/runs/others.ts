@@ -1,5 +1,5 @@
 // All the runs that this tab is training: the Train card's, experiments', and a script's.
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import type { Overrides } from "../../bridge/protocol";
 import { newId, type DatasetRecord, type RunRecord } from "../../storage/records";
 import { thisTab } from "../../storage/tabs";
@@ -21,6 +21,8 @@ export function isTraining(id: string): boolean {
   const phase = unfinished.value.get(id)?.runner.run.value.phase;
   return phase === "training" || phase === "halting" || phase === "finishing";
 }
+
+export const anyTraining = computed(() => [...unfinished.value.keys()].some(isTraining));
 
 export function stopRun(id: string): void {
   unfinished.peek().get(id)?.runner.stop();
