@@ -9,9 +9,11 @@ from page_helpers import (
     expect_answer,
     expect_state,
     model_bytes,
+    model_names,
     open_script,
     open_tab,
     reload,
+    rename,
     result,
     wait_for_samples,
     write_csv,
@@ -135,6 +137,22 @@ def test_own_layers_train_as_a_run_and_come_back_after_a_reload(shared, csvs):
     run(shared, source.split("assert ")[0] + loading)
     answering(shared).to_contain_text("model in mine")
     assert shared.draw(SEVEN) == answer
+
+
+@pytest.mark.full
+def test_models_of_one_name_each_have_a_file(shared, csvs):
+    shared.load(csvs.train)
+    layer = "import inkling\nclass Same(inkling.Layer):\n"
+    layer += "    def forward(self, x): return x\n    def backward(self, dy): return dy\n"
+    training = "for epochs in (1, 2): inkling.train('train.csv', layers=[Same()], epochs=epochs)"
+    run(shared, layer + training)
+    for name in model_names(shared):
+        if "Run" in name:
+            rename(shared, name, "Twin")
+    open_tab(shared, "Code")
+    epochs = "{name: inkling.load('models/' + name, layers=[Same]).settings.epochs"
+    run(shared, f"{layer}import os\nprint({epochs} for name in sorted(os.listdir('models'))}})")
+    expect(shared["code-output"]).to_contain_text("{'twin.npz': 1.0, 'twin_2.npz': 2.0}")
 
 
 @pytest.mark.full

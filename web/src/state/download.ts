@@ -15,7 +15,7 @@ export function fileStem(name: string): string {
   return (
     name
       .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu)
+      .match(/[\p{L}\p{M}\p{N}]+/gu)
       ?.join("-")
       .slice(0, 80) ?? "model"
   );

@@ -200,8 +200,12 @@ async function stage(record: ModelRecord | undefined): Promise<NewModel> {
 }
 
 /** Where a script finds a stored model that has its own layers. */
-export function pathOf({ name }: ModelRecord): string {
-  return `models/${fileStem(name)}.npz`;
+export function pathOf({ id, name }: ModelRecord): string {
+  const namesakes = stored.models
+    .peek()
+    .filter((one) => one.facts.own_layers?.length && fileStem(one.name) === fileStem(name));
+  const place = namesakes.findIndex((one) => one.id === id);
+  return `models/${fileStem(name)}${place > 0 ? `_${place + 1}` : ""}.npz`;
 }
 
 function howToLoad(model: ModelRecord): string {
