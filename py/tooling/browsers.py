@@ -41,6 +41,13 @@ def geckodriver_path() -> str | None:
     return _find("INKLING_GECKODRIVER", ("geckodriver", str(GECKODRIVER / "bin/geckodriver")))
 
 
+def chromedriver_path() -> str | None:
+    """Debian's is installed if it can be. With None, Selenium fetches one."""
+    if not shutil.which("chromedriver"):
+        install_from_debian("chromium-driver")
+    return shutil.which("chromedriver")
+
+
 def webkit_driver_path() -> str | None:
     return _find("INKLING_WEBKIT_DRIVER", ("WebKitWebDriver",))
 

@@ -1,4 +1,4 @@
-"""Stock Firefox and WebKit, through Selenium. Playwright drives only its own patched builds."""
+"""Stock browsers through Selenium. Playwright drives only its own Firefox and WebKit."""
 
 import os
 import subprocess
@@ -32,6 +32,17 @@ def firefox() -> Iterator[WebDriver]:
     with webdriver.Firefox(
         options, webdriver.FirefoxService(browsers.geckodriver_path())
     ) as driver:
+        yield driver
+
+
+@contextmanager
+def chromium() -> Iterator[WebDriver]:
+    """For measuring memory: Playwright has every worker keep a copy of all that it downloads."""
+    options = webdriver.ChromeOptions()
+    options.binary_location = browsers.chromium_path() or ""
+    for argument in ("--headless", "--no-sandbox", f"--window-size={WIDTH},{HEIGHT}"):
+        options.add_argument(argument)
+    with webdriver.Chrome(options, webdriver.ChromeService(browsers.chromedriver_path())) as driver:
         yield driver
 
 

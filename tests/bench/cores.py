@@ -6,8 +6,10 @@ import re
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 from figures import figure
 
@@ -15,70 +17,78 @@ from tooling import browsers, webdriver
 from tooling.host import Host
 
 HELPER_START_MS = 4000
+REPLICAS = 4  # of best
 
 
 def cores(bench):
     """best on two cores against one, in the page and the shell, once"""
     train = bench.given("train")
-    with bench.visit() as visit:
-        visit.load(train)
+    with bench.visit() as visit, bench.visit() as neighbour:
+        for tab in (visit, neighbour):
+            tab.load(train)
+            tab.choose(preset="best", cores=1)
         visit.page.wait_for_timeout(HELPER_START_MS)
+        for tab in (visit, neighbour):
+            tab["train"].click()
+        apart = mean(tab.between("train click", "run done") for tab in (visit, neighbour))
         one, two = (visit.timed_run(preset="best", cores=count)[1] for count in (1, 2))
-    _compare("the page", one, two)
-    # All that two cores lose is put down to exchanges, which the first worker makes one by one.
-    replicas = 4
-    exchange = (two - one / 2) / (replicas // 2)
-    figure("Handing one replica over, as a share of one core's time", exchange / one, "{:.1%}")
+    _compare("the page", one, two, apart)
+    # What sharing a run loses against two separate ones is put down to exchanges, which the first
+    # worker makes one by one.
+    exchange = max(two - apart / 2, 0) / (REPLICAS // 2) / apart
+    figure("Handing one replica over, as a share of one core's time", exchange, "{:.1%}")
     for count in (4, 8):
-        for name, tasks in (("best", replicas), ("8 replicas", 8)):
+        for name, tasks in (("best", REPLICAS), ("8 replicas", 8)):
             own = math.ceil(tasks / count)
-            seconds = own * one / replicas + (tasks - own) * exchange
-            figure(
-                f"{name} on {count} cores, estimated", tasks * one / replicas / seconds, "{:.1f}x"
-            )
+            gain = tasks / (own + (tasks - own) * exchange * REPLICAS)
+            figure(f"{name} on {count} whole cores, estimated", gain, "{:.1f}x")
 
-    def in_shell(count):
+    def in_shell(count, name="cores"):
         flags = ["--preset=best", f"--cores={count}"]
-        command = ["train", train, *flags, "--json", "-o", bench.scratch / "cores.npz"]
+        command = ["train", train, *flags, "--json", "-o", bench.scratch / f"{name}.npz"]
         done = subprocess.run([sys.executable, "-m", "inkling", *command], capture_output=True)
         return json.loads(done.stdout)["seconds"]
 
-    _compare("the shell", in_shell(1), in_shell(2))
+    with ThreadPoolExecutor(2) as pool:
+        apart = mean(pool.map(in_shell, (1, 1), ("first", "second")))
+    _compare("the shell", in_shell(1), in_shell(2), apart)
 
 
-def _compare(where, one, two):
-    figure(
-        f"best in {where}, {one:.1f} s on one core, {two:.1f} s on two",
-        one / two,
-        "{:.2f}x",
-        least=1.6,
-    )
+def _compare(where, one, two, apart):
+    """Two separate runs at once show what the machine's second core is worth."""
+    label = f"best in {where}, {one:.1f} s on one core, {two:.1f} s on two"
+    figure(label, one / two, "{:.2f}x", least=1.6)
+    figure(f"Two one-core runs at once in {where}, {apart:.1f} s", 2 * one / apart, "{:.2f}x")
 
 
 def helpers(bench):
-    """The memory of a helper that has trained ensemble"""
-    sizes = {}
-    for count in (1, 3):
-        with bench.visit(watch_heap=True, cores=count) as visit:
-            visit.load(bench.given("train"))
-            visit.choose(preset="ensemble", cores=count)
-            visit.page.wait_for_timeout(HELPER_START_MS)
-            visit["train"].click()
-            visit.page.wait_for_timeout(10_000)
-            heaps = [w.evaluate("heap.buffer.byteLength") / 1e6 for w in visit.page.workers]
-            sizes[count] = _resident_megabytes(bench.browser)
-    figure("A helper's wasm heap", max(heaps[1:]), "{:.0f} MB", most=100)
-    if sizes[1]:
-        each = (sizes[3] - sizes[1]) / 2
-        figure("What a helper adds to the browser's resident memory", each, "{:.0f} MB", most=100)
+    """What a helper adds to the browser's resident memory, on Linux"""
+    for preset in ("best", "ensemble"):
+        alone, with_two = (_megabytes_in_training(bench, preset, count) for count in (1, 3))
+        figure(f"A helper that trains {preset}", (with_two - alone) / 2, "{:.0f} MB", most=100)
 
 
-def _resident_megabytes(browser):
-    """Of the renderers, on Linux."""
-    processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
-    files = [Path(f"/proc/{one['id']}/status") for one in processes if one["type"] == "renderer"]
-    sizes = [re.search(r"VmRSS:\s*(\d+)", file.read_text())[1] for file in files if file.exists()]
-    return sum(map(int, sizes)) * 1024 / 1e6
+def _megabytes_in_training(bench, preset, count):
+    with Host(bench.site) as host, webdriver.chromium() as driver:
+        visit = webdriver.DrivenVisit(driver, host.url).open(preset=preset, cores=count)
+        visit.wait_for("app", "offline", "true")
+        visit.load(bench.given("train").resolve())
+        time.sleep(HELPER_START_MS / 1000)
+        visit["train"].click()
+        time.sleep(10)
+        renderers = list(_renderers(driver.capabilities["chrome"]["userDataDir"]))
+        threads = [file.read_text() for one in renderers for file in one.glob("task/*/comm")]
+        assert threads.count("DedicatedWorker\n") == count, "a helper has not started"
+        sizes = (re.search(r"VmRSS:\s*(\d+)", (one / "status").read_text()) for one in renderers)
+        return sum(int(size[1]) for size in sizes) * 1024 / 1e6
+
+
+def _renderers(profile):
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):  # some other process has ended
+            command = (process / "cmdline").read_text(errors="replace")
+            if "--type=renderer" in command and profile in command:
+                yield process
 
 
 def others(bench):
