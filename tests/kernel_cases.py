@@ -5,6 +5,7 @@ This file needs only NumPy. It runs on CPython, in the browser, and as `python -
 
 from contextlib import contextmanager
 from functools import partial
+from itertools import product
 
 import numpy as np
 
@@ -70,7 +71,8 @@ def off_centre(rng, shape):
     return 10 + normal(rng, shape)
 
 
-def layers_case(fast, text, shape, draw, dress):
+def layers_case(fast, text, shape, draws, dress):
+    draw, gradient = draws
     rng, among = np.random.default_rng(0), [*kinds(), *kinds(activations=True)]
     stages = stage.follow([from_token(word, among) for word in text.split("-")], shape[1:])
     values, parameters, gradients = stage.allocate(stages)
@@ -85,7 +87,7 @@ def layers_case(fast, text, shape, draw, dress):
                 y = step.forward(y, training)
             results.append(y.copy())
             if training:
-                dx = normal(rng, y.shape)
+                dx = gradient(rng, y.shape)
                 for step in reversed(running):
                     dx = step.backward(dx)
                 results += [dx.copy(), gradients.copy(), values.copy()]
@@ -127,12 +129,12 @@ def logits(batch, classes, scale, rng):
 
 
 def cases():
-    def layers(fast, *case):
-        return fast.__name__, partial(layers_case, fast, *case)
+    def layers(fast, text, shape, draw, gradient=normal):
+        return fast.__name__, partial(layers_case, fast, text, shape, (draw, gradient))
 
     for batch, inputs, outputs in MATRICES:
-        for draw in (normal, sparse):
-            yield layers(fast_layers.FastDense, f"dense{outputs}", (batch, inputs), draw)
+        for draws in product((normal, sparse), repeat=2):
+            yield layers(fast_layers.FastDense, f"dense{outputs}", (batch, inputs), *draws)
         for scale in (1, 300):
             arguments = partial(logits, batch, outputs, scale)
             yield "FastSoftmaxCrossEntropy", partial(function_case, SoftmaxCrossEntropy, arguments)
@@ -198,17 +200,18 @@ def check(name):
 def skipping_zeros_changes_no_bit():
     """A resumed run may plan the other kind of product, and must still end on the same weights."""
     rng, results = np.random.default_rng(0), []
-    x, dy, dense = sparse(rng, (13, 1500)), normal(rng, (13, 40)), from_token("dense40", kinds())
-    for first in (x + 1, x):
+    x, dy, dense = sparse(rng, (53, 1500)), sparse(rng, (53, 40)), from_token("dense40", kinds())
+    for first in product((x + 1, x), (dy + 1, dy)):
         stages = stage.follow([dense], (1500,))
         _, _, gradients = stage.allocate(stages)
         stages[0].initialise(np.random.default_rng(1))
+        stages[0].first_to_learn = False
         fast = fast_layers.FastDense(find_library(), stages)
-        for batch in (first, x):
+        for batch, gradient in (first, (x, dy)):
             y = fast.forward(batch, training=True)
-            fast.backward(dy)
-        results.append(np.concatenate([y.ravel(), gradients]))
-    return np.array_equal(*results)
+            dx = fast.backward(gradient)
+        results.append(np.concatenate([y.ravel(), dx.ravel(), gradients]))
+    return all(np.array_equal(results[0], other) for other in results[1:])
 
 
 STAND_INS = [fast.__name__ for fast in (*fast_layers.FAST_LAYERS, *parts.FAST_PARTS.values())]

@@ -14,7 +14,10 @@ from inkling.network.layers import by_channel, corners, patches
 
 TERMS_PER_PASS = 1024  # a longer product is summed in parts that stay in cache
 BAND_NUMBERS = 2048  # blocks × channels whose winning patches stay in cache together
-SPARSE_SHARE = 0.4  # with more of the first batch than this not zero, skipping zeros is slower
+# With a larger share that is not zero, skipping zeros is slower. The gradient behind a ReLU starts
+# at a half, but soon falls to a fifth.
+SPARSE_INPUT, SPARSE_GRADIENT = 0.4, 0.65
+LONG_BATCH = 48  # a product with fewer terms saves less by skipping than transposing it costs
 
 
 def _offsets(view: Array, *axes: int) -> Array:
@@ -66,35 +69,50 @@ class Products:
             yield self.bind(kernel, a.ravel(), rows, terms[part], b[part], total, target)
             total = target
 
-    def _input_product(
-        self, x: Array, row_axis: int, b: Array, out: Array, bias: Array | None = None
+    def _skips_zeros(self, a: Array, columns: int, most_share: float) -> bool:
+        """Judged by the first batch. The result is the same either way."""
+        is_wide = self.lanes(max(columns // SPARSE_VECTORS, 1)) > 1
+        return is_wide and np.count_nonzero(a) <= most_share * a.size
+
+    def _matrix_product(
+        self, a: Array, row_axis: int, b: Array, out: Array, bias: Array | None, sparse: bool
     ) -> Plan:
-        """A product with a dense layer's input, or its transpose, that skips zeros if that pays."""
-        x = x.reshape(len(x), -1)
-        rows, terms = _offsets(x, row_axis), _offsets(x, 1 - row_axis)
-        lanes = self.lanes(max(out.shape[1] // SPARSE_VECTORS, 1))
-        if lanes == 1 or np.count_nonzero(x) > SPARSE_SHARE * x.size:
-            yield from self._product(x, rows, terms, b, out, bias)
+        """The left side is `a`, or with `row_axis=1` its transpose."""
+        a = a.reshape(len(a), -1)
+        rows, terms = _offsets(a, row_axis), _offsets(a, 1 - row_axis)
+        if not sparse:
+            yield from self._product(a, rows, terms, b, out, bias)
             return
-        matrix, lists = (x.ravel(), rows, terms), zeros((len(rows), 1 + len(terms)), np.int32)
+        matrix, lists = (a.ravel(), rows, terms), zeros((len(rows), 1 + len(terms)), np.int32)
         bias = zeros(out.shape[1:]) if bias is None else bias
+        lanes = self.lanes(out.shape[1] // SPARSE_VECTORS)
         yield self.bind("nonzero_terms", *matrix, lists)
         yield self.bind(f"sparse_product{lanes}", *matrix, lists, b, bias, out)
 
+    def _transpose(self, matrix: Array, out: Array) -> Call:
+        return self.bind("gather", matrix.ravel(), _offsets(matrix, 1), _offsets(matrix, 0), out)
+
     def dense(self, x: Array, weights: Array, bias: Array | None, y: Array) -> Plan:
-        return self._input_product(x, 0, weights, y, bias)
+        sparse = self._skips_zeros(x, y.shape[1], SPARSE_INPUT)
+        return self._matrix_product(x, 0, weights, y, bias, sparse)
 
     def dense_weight_gradient(self, x: Array, dy: Array, dweights: Array) -> Plan:
-        return self._input_product(x, 1, dy, dweights)
+        inputs, outputs = dweights.shape
+        sparse = self._skips_zeros(x, outputs, SPARSE_INPUT)
+        if sparse or len(x) < LONG_BATCH or not self._skips_zeros(dy, inputs, SPARSE_GRADIENT):
+            yield from self._matrix_product(x, 1, dy, dweights, None, sparse)
+            return
+        turned = zeros((outputs, inputs))
+        yield from self._matrix_product(dy, 1, x.reshape(len(x), -1), turned, None, sparse=True)
+        yield self._transpose(turned, dweights)
 
     def dense_input_gradient(self, dy: Array, weights: Array, dx: Array) -> Plan:
-        turned = zeros(weights.T.shape)
-        yield self.bind(
-            "gather", weights.ravel(), _offsets(weights, 1), _offsets(weights, 0), turned
+        turned, sparse = (
+            zeros(weights.T.shape),
+            self._skips_zeros(dy, len(weights), SPARSE_GRADIENT),
         )
-        yield from self._product(
-            dy, _offsets(dy, 0), _offsets(dy, 1), turned, dx.reshape(len(dx), -1)
-        )
+        yield self._transpose(weights, turned)
+        yield from self._matrix_product(dy, 0, turned, dx.reshape(len(dx), -1), None, sparse)
 
     def convolve(self, x: Array, filters: Array, bias: Array | None, y: Array) -> Plan:
         if not _suits_winograd(filters, y):
