@@ -28,15 +28,23 @@ def seen_to_fit(model: "Model", dataset: Dataset) -> Steps[Dataset]:
     open_ways = [way for way in LUCK if way not in dataset.source.settled]
     if not open_ways:
         return dataset
-    costs = {}
-    for changes in (c for count in range(3) for c in combinations(open_ways, count)):
-        view, misfit = _turned(dataset, changes), 0.0
-        for start in range(0, len(rows), ROWS_PER_STEP):
-            misfit += float(_misfit(model, view, rows[start : start + ROWS_PER_STEP]).sum())
+    ways = (changes for count in range(3) for changes in combinations(open_ways, count))
+    views = {changes: _turned(dataset, changes) for changes in ways}
+    misfits, steps = dict.fromkeys(views, 0.0), -(-len(rows) // ROWS_PER_STEP)
+    for step in range(steps):
+        for changes in misfits:
+            misfits[changes] += float(_misfit(model, views[changes], rows[step::steps]).sum())
             yield 0
+        # A view that gains nothing on a part of the rows won't gain clearly on them all.
+        misfits = {changes: own for changes, own in misfits.items() if own <= misfits[()]}
+        if len(misfits) == 1:
+            break
+
+    def cost(changes: tuple[str, ...]) -> float:
         doubt = sum(CLEAR_GAIN + LUCK[way] / len(rows) ** 0.5 for way in changes)
-        costs[view] = misfit / len(rows) + doubt
-    best = min(costs, key=costs.__getitem__)
+        return misfits[changes] / len(rows) + doubt
+
+    best = views[min(misfits, key=cost)]
     return best.with_notes(*_notes(dataset, best))
 
 
