@@ -196,7 +196,7 @@ def _with_story(dataset: Dataset, choice: Choice, parts: Sequence[Dataset]) -> D
         notes.append("Each file without labels took its class from its name.")
     if choice.passed_over:
         read = [entry.member for entry in choice.images] + ["the pictures"] * bool(choice.pictures)
-        notes.append(f"Read {listed(read)}, and not {listed(choice.passed_over)}.")
+        notes.append(f"These rows are from {listed(read)}, and not {listed(choice.passed_over)}.")
     dataset = dataset.with_notes(*notes, *likely_typos(dataset.class_counts()))
     return dataset.with_source(members=choice.members, has_test=choice.has_test)
 
