@@ -107,7 +107,7 @@ export function DrawIt({ join }: { join: boolean }) {
                 onClick={() => pick(label)}
               >
                 <span class="clip">{label}</span>
-                <small>{count(examples.filter((one) => one.label === label).length)}</small>
+                <small>({count(examples.filter((one) => one.label === label).length)})</small>
               </button>
             ))}
           </div>
