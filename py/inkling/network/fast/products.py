@@ -72,7 +72,7 @@ class Products:
     def _skips_zeros(self, a: Array, columns: int, most_share: float) -> bool:
         """Judged by the first batch. The result is the same either way."""
         is_wide = self.lanes(max(columns // SPARSE_VECTORS, 1)) > 1
-        return is_wide and np.count_nonzero(a) <= most_share * a.size
+        return is_wide and int(np.count_nonzero(a)) <= most_share * a.size
 
     def _matrix_product(
         self, a: Array, row_axis: int, b: Array, out: Array, bias: Array | None, sparse: bool
