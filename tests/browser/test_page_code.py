@@ -146,13 +146,12 @@ def test_models_of_one_name_each_have_a_file(shared, csvs):
     layer += "    def forward(self, x): return x\n    def backward(self, dy): return dy\n"
     training = "for epochs in (1, 2): inkling.train('train.csv', layers=[Same()], epochs=epochs)"
     run(shared, layer + training)
-    for name in model_names(shared):
-        if "Run" in name:
-            rename(shared, name, "Twin")
+    for name in model_names(shared)[:2]:
+        rename(shared, name, "Twin")
     open_tab(shared, "Code")
-    epochs = "{name: inkling.load('models/' + name, layers=[Same]).settings.epochs"
-    run(shared, f"{layer}import os\nprint({epochs} for name in sorted(os.listdir('models'))}})")
-    expect(shared["code-output"]).to_contain_text("{'twin.npz': 1.0, 'twin_2.npz': 2.0}")
+    epochs = "inkling.load(f'models/{name}.npz', layers=[Same]).settings.epochs"
+    run(shared, f"{layer}print([{epochs} for name in ('twin', 'twin_2')])")
+    expect(shared["code-output"]).to_contain_text("[1.0, 2.0]")
 
 
 @pytest.mark.full

@@ -87,20 +87,21 @@ def test_musl_links_the_linux_builds(build):
     assert all(loader in line for line in needs.splitlines())
 
 
-@pytest.mark.parametrize(
-    ("build", "hidden"), [("avx512", ""), ("avx2", "X86_V4"), ("baseline", "X86_V3")]
-)
-def test_windows_under_wine(build, hidden):
+@pytest.mark.parametrize("build", ["avx512", "avx2", "baseline"])
+def test_windows_under_wine(build):
     if build == "avx512" and not __cpu_features__["AVX512_SKX"]:
         pytest.skip("Wine runs it on this CPU, which has no AVX-512")
     wine = debian_program("wine", "wine")
     prefix = conda_prefix(PYTHON, platform="win-64")
+    file = f"windows-x86-64-{build}.dll"
     check_build(
-        f"windows-x86-64-{build}.dll",
+        file,
         *(wine, prefix / "python.exe"),
         packages=[packages_for("win_amd64")],
         separator=";",
-        NPY_DISABLE_CPU_FEATURES=hidden,
+        # NumPy for Windows can't be told to overlook AVX-512.
+        INKLING_KERNELS=str(KERNELS / file) if build == "avx2" else "",
+        NPY_DISABLE_CPU_FEATURES="X86_V3" if build == "baseline" else "",
         WINEPREFIX=str(PREFIXES / "wine"),
         WINEDEBUG="-all",
         # Wine's own C runtime lacks functions that NumPy calls, so Microsoft's is used.

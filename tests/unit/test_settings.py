@@ -29,7 +29,7 @@ def test_a_presets_length_suits_the_data():
     quick = resolve({})
     assert 50_000 < quick.samples(20) < quick.samples(4750) < quick.samples(39_900, 9_000)
     for preset in PRESETS:
-        assert resolve({"preset": preset}).samples(800_000, 500) == 800_500
+        assert resolve({"preset": preset}).samples(2_000_000, 500) == 2_000_500
 
 
 @pytest.mark.parametrize(

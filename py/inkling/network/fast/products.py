@@ -43,9 +43,8 @@ def _block_offsets(x: Array, size: int) -> tuple[Array, Array]:
 
 def _suits_winograd(filters: Array, y: Array) -> bool:
     size, _, channels, filter_count = filters.shape
-    return (
-        size == 3 and channels in WINOGRAD_CHANNELS and filter_count >= 4 and min(y.shape[1:]) > 1
-    )
+    fills_a_tile = filter_count >= 4 and min(y.shape[1:3]) >= 2
+    return size == 3 and channels in WINOGRAD_CHANNELS and fills_a_tile
 
 
 class Products:
@@ -107,10 +106,8 @@ class Products:
         yield self._transpose(turned, dweights)
 
     def dense_input_gradient(self, dy: Array, weights: Array, dx: Array) -> Plan:
-        turned, sparse = (
-            zeros(weights.T.shape),
-            self._skips_zeros(dy, len(weights), SPARSE_GRADIENT),
-        )
+        turned = zeros(weights.T.shape)
+        sparse = self._skips_zeros(dy, len(weights), SPARSE_GRADIENT)
         yield self._transpose(weights, turned)
         yield from self._matrix_product(dy, 0, turned, dx.reshape(len(dx), -1), None, sparse)
 
