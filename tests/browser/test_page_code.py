@@ -88,7 +88,8 @@ def test_stop_ends_an_endless_loop_and_an_error_marks_its_line(shared):
     expect(shared["code-output"]).to_contain_text("again")
     shared["code-stop"].click()
     assert shared.data("code-output", "state") == "stopped"
-    assert 'File "mine-3.py", line 2' in run(shared, "x = 1\ny = x / 0\n", "failed")
+    open_script(shared, "x = 1\ny = x / 0\n", "slip.py")
+    assert 'File "slip.py", line 2' in run(shared, ending="failed")
     expect(shared.page.locator(".failed-line")).to_have_text("y = x / 0")
 
 
