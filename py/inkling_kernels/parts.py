@@ -80,6 +80,21 @@ class Strip:
         return hl.min(first, self.columns - self.lanes) + lane
 
 
+@dataclass(frozen=True)
+class Rows:
+    """Rows that are worked on together, in tiles. Past the end, the last row is repeated."""
+
+    rows: hl.Expr
+    height: int
+
+    @property
+    def count(self) -> hl.Expr:
+        return tiles(self.rows, self.height)
+
+    def row(self, member: hl.Expr, tile: hl.Expr) -> hl.Expr:
+        return hl.min(tile * self.height + member, self.rows - 1)
+
+
 def rows_for(width: Width) -> int:
     """Of a product's tile. It takes eight sums to keep both multiply-add units busy."""
     return 8 if width.vectors == 1 else 4

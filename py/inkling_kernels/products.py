@@ -10,6 +10,7 @@ from inkling.network.fast.chunks import Width
 from inkling_kernels.channels import first_largest
 from inkling_kernels.parts import (
     Kernel,
+    Rows,
     Strip,
     domain,
     extent,
@@ -19,7 +20,6 @@ from inkling_kernels.parts import (
     integers,
     rows_for,
     spread,
-    tiles,
     unwritten,
     variables,
 )
@@ -28,20 +28,17 @@ from inkling_kernels.parts import (
 def product(width: Width) -> Kernel:
     """out = start + A · b"""
     a, rows, terms, b, start = floats(), integers(), integers(), floats(2), floats(2)
-    strips, height = Strip(extent(b), *width), rows_for(width)
-
-    def row(tile_row: hl.Expr, tile: hl.Expr) -> hl.Expr:
-        return hl.min(tile * height + tile_row, extent(rows) - 1)
+    strips, tiles = Strip(extent(b), *width), Rows(extent(rows), rows_for(width))
 
     place = lane, vector, tile_row, strip, tile = tuple(variables(5))
     column, term = strips.column(lane, vector, strip), domain(extent(terms))
-    sums = hl.Func()
-    sums[place] = start[column, row(tile_row, tile)]
-    sums[place] += a[inside(rows[row(tile_row, tile)] + terms[term.x], a)] * b[column, term.x]
+    row, sums = tiles.row(tile_row, tile), hl.Func()
+    sums[place] = start[column, row]
+    sums[place] += a[inside(rows[row] + terms[term.x], a)] * b[column, term.x]
 
-    r = domain(*width, height, strips.count, tiles(extent(rows), height))
+    r = domain(*width, tiles.height, strips.count, tiles.count)
     out = unwritten(2)
-    out[strips.column(r[0], r[1], r[3]), row(r[2], r[4])] = sums[r[0], r[1], r[2], r[3], r[4]]
+    out[strips.column(r[0], r[1], r[3]), tiles.row(r[2], r[4])] = sums[r[0], r[1], r[2], r[3], r[4]]
     spread(out.update(), r[0], r[1], r[2])
     in_registers(sums, out, r[3], term, unrolled=2)
     return Kernel(f"product{width}", [a, rows, terms, b, start], [out])
@@ -51,22 +48,19 @@ def pooled_product(width: Width) -> Kernel:
     """The largest of A · b + bias over each block's four corners, and which corner it was."""
     a, blocks, corners, terms = floats(), integers(), integers(), integers()
     b, bias = floats(2), floats()
-    strips, together = Strip(extent(b), *width), rows_for(width) // 4
-
-    def block(member: hl.Expr, tile: hl.Expr) -> hl.Expr:
-        return hl.min(tile * together + member, extent(blocks) - 1)
+    strips, tiles = Strip(extent(b), *width), Rows(extent(blocks), rows_for(width) // 4)
 
     place = lane, vector, corner, member, strip, tile = tuple(variables(6))
     column, term = strips.column(lane, vector, strip), domain(extent(terms))
-    start = blocks[block(member, tile)] + corners[corner]
+    start = blocks[tiles.row(member, tile)] + corners[corner]
     sums = hl.Func()
     sums[place] = bias[column]
     sums[place] += a[inside(start + terms[term.x], a)] * b[column, term.x]
 
-    r = domain(*width, together, strips.count, tiles(extent(blocks), together))
+    r = domain(*width, tiles.height, strips.count, tiles.count)
     out = unwritten(2, hl.Float(32), hl.Int(32))
     candidates = [sums[r[0], r[1], index, r[2], r[3], r[4]] for index in range(4)]
-    out[strips.column(r[0], r[1], r[3]), block(r[2], r[4])] = first_largest(*candidates)
+    out[strips.column(r[0], r[1], r[3]), tiles.row(r[2], r[4])] = first_largest(*candidates)
     spread(out.update(), r[0], r[1], r[2])
     in_registers(sums, out, r[3], term, unrolled=3)
     return Kernel(f"pooled_product{width}", [a, blocks, corners, terms, b, bias], [out])

@@ -13,6 +13,7 @@ from inkling.network.fast.chunks import WINOGRAD_CHANNELS, Width
 from inkling_kernels.channels import first_largest
 from inkling_kernels.parts import (
     Kernel,
+    Rows,
     Strip,
     domain,
     extent,
@@ -23,7 +24,6 @@ from inkling_kernels.parts import (
     promised,
     rows_for,
     spread,
-    tiles,
     unwritten,
     variables,
 )
@@ -69,15 +69,11 @@ class _Blocks:
     def __init__(self, width: Width, corners_apart: int) -> None:
         x, blocks, corners, filters, bias = floats(), integers(), integers(), floats(3), floats()
         self.inputs, self._lanes = [x, blocks, corners, filters, bias], width.lanes
-        strips, rows = Strip(extent(filters), *width), rows_for(width)
-
-        def block(row: hl.Expr, tile: hl.Expr) -> hl.Expr:
-            return hl.min(tile * rows + row, extent(blocks) - 1)
-
+        strips, tiles = Strip(extent(filters), *width), Rows(extent(blocks), rows_for(width))
         channel, lane, vector, row, part, strip, tile = variables(7)
 
         def pixel(i: int, j: int) -> hl.Expr:
-            start = blocks[block(row, tile)] + i * corners[2] + j * corners[1]
+            start = blocks[tiles.row(row, tile)] + i * corners[2] + j * corners[1]
             return x[inside(start + channel, x)]
 
         # A buffer for each row of the square: Halide keeps none over 16 kB on the stack.
@@ -94,11 +90,11 @@ class _Blocks:
             products[place] = sums[place]
 
         self._r = r = domain(
-            *(width.lanes, corners_apart, width.vectors, rows),
-            *(strips.count, tiles(extent(blocks), rows)),
+            *(width.lanes, corners_apart, width.vectors, tiles.height),
+            *(strips.count, tiles.count),
         )
         self.corner, self.column = r[1], strips.column(r[0], r[2], r[4])
-        self.block = block(r[3], r[5])
+        self.block = tiles.row(r[3], r[5])
         outputs = _both_ways(
             _of_products, 4, lambda i, j: self._lines[i][1][r[0], r[2], r[3], j, r[4], r[5]]
         )
