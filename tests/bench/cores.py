@@ -13,11 +13,12 @@ from statistics import mean, median
 
 from figures import figure
 
+from inkling.presets import PRESETS
 from tooling import browsers, webdriver
 from tooling.host import Host
 
 HELPER_START_MS = 4000
-REPLICAS = 4  # of best
+REPLICAS = PRESETS["best"].replicas
 
 
 def cores(bench):
