@@ -12,6 +12,7 @@ def ask_everything(page):
     page.ask("planning.experiments")
     for overrides in ({}, {"layers": "conv4x99", "batch": "0"}):
         page.ask("planning.preview", overrides)
+    page.ask("runs.get_ready", LOADED, SMALL_RUN, False)
     page.ask("runs.begin", "other", LOADED, SMALL_RUN, False)
     page.ask("runs.progress", "other")
     page.ask("runs.model", "other", True)

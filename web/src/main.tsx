@@ -8,6 +8,7 @@ import { watchOffline } from "./state/offline";
 import { watchExamples } from "./state/own";
 import { watchRun } from "./state/runs/current";
 import { watchOtherTabs } from "./state/runs/elsewhere";
+import { watchNextRun } from "./state/runs/next";
 import { watchScores } from "./state/scoring";
 import { watchSettings } from "./state/settings";
 import { startUp } from "./state/startup";
@@ -37,6 +38,7 @@ function watchTheRest(): void {
   watchRun();
   watchOtherTabs();
   watchSettings();
+  watchNextRun();
   watchScores();
   watchInside();
   watchExperiments();

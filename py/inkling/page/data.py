@@ -59,7 +59,7 @@ def view(session: Session, key: str, orientation: Mapping[str, bool]) -> Reply:
 
 def activate(session: Session, key: str | None) -> None:
     session.dataset = None if key is None else session.staged_datasets.pop(key)
-    session.dataset_id = key
+    session.dataset_id, session.next_run = key, None
 
 
 def _find(session: Session, key: str) -> Dataset:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from inkling.errors import InklingError
 from inkling.page.files import Browser
+from inkling.steps import Steps
 
 if TYPE_CHECKING:
     from inkling.data.dataset import Conventions, Dataset
@@ -34,6 +35,12 @@ class ReadPicture(NamedTuple):
     ink: "Ink"
 
 
+class NextRun(NamedTuple):
+    recipe: tuple[object, ...]  # all that it was made from, besides the active data
+    run: "Run"
+    preparing: Steps[int]  # what is left of `run.prepare()`
+
+
 class Session:
     def __init__(self, browser: Browser) -> None:
         self.browser = browser
@@ -44,6 +51,8 @@ class Session:
         self.model: Model | None = None
         self.slowness: float | None = None  # against `network/costs.py`, once it is measured
         self.runs: dict[str, Run] = {}
+        self.next_run: NextRun | None = None  # the one that Train would start
+        self.preparing: dict[str, Steps[int]] = {}  # by run, for one that was the next
         self.finished: dict[str, Model] = {}  # by run
         self.drawings: dict[int, Drawings] = {}  # by side
         self.picture: ReadPicture | None = None  # so that another model reads it without the pixels

@@ -86,7 +86,7 @@ class Run:
 
     def steps(self) -> Steps[Model]:
         """Train to the end. A new generator goes on from where an abandoned one was."""
-        length = yield from self._pausing(self._prepare())
+        length = yield from self.prepare()
         learners, validation = self.learners, self.split.validation
         spacing = learners.pace.point_spacing
         asked = CURVE_ROWS_PER_VALIDATION * self.settings.validation
@@ -114,7 +114,7 @@ class Run:
         """A copy of a stopped run's model, measured on all the validation rows."""
         if not self.samples:
             return None
-        yield from self._pausing(self._prepare())  # a run that was just resumed has yet to
+        yield from self.prepare()  # a run that was just resumed has yet to
         logits = yield from self._pausing(self._logits(self.split.validation, self._clear_lead))
         return (yield from self._pausing(self._finished(logits)))
 
@@ -139,11 +139,12 @@ class Run:
             label_type=(self.start or self.dataset).label_type,
         )
 
-    def _prepare(self) -> Steps[int]:
-        """Gives the run's length."""
+    def prepare(self) -> Steps[int]:
+        """The work before the first step. Gives the run's length."""
         dataset, rows, settings = self.dataset, self.split.training, self.settings
         if self.preparation is None or self.length is None:
-            added = yield from prepare(dataset, rows, settings, self.drawings, self.start)
+            job = prepare(dataset, rows, settings, self.drawings, self.start)
+            added = yield from self._pausing(job)
             self.length = self.length or settings.samples(len(rows), len(added.images))
             self._streams = [
                 Samples(dataset, rows, added, settings, self.length, number)

@@ -91,6 +91,7 @@ export interface TrainingRequests {
   "models.activate": () => undefined;
   "models.onnx": () => Blob;
 
+  "runs.get_ready": (data: RunData, overrides: Overrides, withDrawings: boolean) => undefined;
   "runs.begin": (
     id: string,
     data: RunData,
