@@ -11,7 +11,9 @@ import { browser, buffersIn, withUploads, type Upload } from "./files";
 import { Printer } from "./printer";
 import { loadExtras, loadOnnx, loadRuntime } from "./runtime";
 
-const REPORT_EVERY_MS = 300;
+/** Drawing a report takes a core from the workers, so a job that goes on long reports less often. */
+const REPORT_EVERY_MS = { atFirst: 300, later: 750 };
+const LONG_JOB_MS = 3000;
 
 /** `Bridge` in py/inkling/page/bridge.py. */
 interface Bridge {
@@ -92,9 +94,11 @@ const api: WorkerApi = {
     let status = unwrap(bridge.start(id, name, pythonArgs));
     pythonArgs.destroy();
 
-    let reported = performance.now();
+    const began = performance.now();
+    let reported = began;
     while (status.state === "working") {
-      if (performance.now() - reported > REPORT_EVERY_MS) {
+      const pause = REPORT_EVERY_MS[reported - began < LONG_JOB_MS ? "atFirst" : "later"];
+      if (performance.now() - reported > pause) {
         reported = performance.now();
         reportProgress?.(id, status.share);
       }
