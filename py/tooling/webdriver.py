@@ -50,7 +50,9 @@ def chromium() -> Iterator[WebDriver]:
 def webkit() -> Iterator[WebDriver]:
     """WebKitGTK, Safari's engine. Under automation it is always a private window."""
     with _virtual_screen() as display:
-        environment = os.environ | {"DISPLAY": display, "GDK_BACKEND": "x11"}
+        # Compositing would go through Mesa's imitation of a GPU, which takes a core and can crash.
+        screen = {"DISPLAY": display, "GDK_BACKEND": "x11", "WEBKIT_DISABLE_COMPOSITING_MODE": "1"}
+        environment = os.environ | screen
         service = webdriver.WebKitGTKService(browsers.webkit_driver_path(), env=environment)
         with webdriver.WebKitGTK(service=service) as driver:
             driver.set_window_size(WIDTH, HEIGHT)

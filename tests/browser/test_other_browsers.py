@@ -10,6 +10,7 @@ from page_helpers import STOPPABLE
 from PIL import Image
 from selenium.webdriver import Keys
 from selenium.webdriver.support.select import Select
+from selenium.webdriver.support.wait import WebDriverWait
 from stored_records import PLANT, READ, version_1
 
 from tooling import webdriver
@@ -33,6 +34,28 @@ def test_the_main_job_works_with_and_without_the_server(driven, host, csvs):
         assert driven.train()["accuracy"] > 0.85
         assert driven.draw(SEVEN) == "7"
         host.stop()
+
+
+def test_a_helper_starts_without_the_server_and_changes_no_bit(driven, host, csvs):
+    team = {"layers": "conv4x5-pool-dense16", "epochs": 30, "replicas": 2}
+    driven.open(**team, cores=1).wait_for("app", "offline", "true")
+    host.stop()
+    driven.load(csvs.train)
+    driven.train()
+    before = living_workers(driven)  # WebKit keeps them, for the way back
+    driven.open(**team, cores=2)
+    WebDriverWait(driven.driver, 60).until(lambda _: len(living_workers(driven) - before) == 2)
+    workers = living_workers(driven) - before
+    for _ in range(2):
+        driven.train()
+    assert living_workers(driven) - before == workers  # one that failed would have been replaced
+    runs = driven.driver.execute_script(f"return ({READ})('runs')")
+    assert [run["progress"]["curves"] for run in runs] == [runs[0]["progress"]["curves"]] * 3
+
+
+def living_workers(driven):
+    held = driven.driver.execute_script("return navigator.locks.query()")["held"]
+    return {lock["name"] for lock in held if lock["name"].startswith("inkling-worker")}
 
 
 def test_small_pictures_are_decoded_as_pillow_decodes_them(driven, digits, tmp_path):

@@ -23,10 +23,10 @@ from tooling.visit import SEVEN
 TEAM = {"layers": "conv4x5-pool-norm-drop20-dense16", "epochs": 8, "batch": 8, "replicas": 3}
 COUNT_RESULTS = """() => {
     self.results = 0;
-    const post = MessagePort.prototype.postMessage;
-    MessagePort.prototype.postMessage = function (message, ...rest) {
-        if (message?.sizes?.length) self.results++;
-        post.call(this, message, ...rest);
+    const post = postMessage;
+    self.postMessage = (message, ...rest) => {
+        if (message?.value?.sizes?.length) self.results++;
+        post(message, ...rest);
     };
 }"""
 
@@ -72,11 +72,12 @@ def test_a_helper_starts_ahead_of_need_and_changes_no_bit(shared, on_one_core):
 
 
 @pytest.mark.full
-def test_a_helper_that_dies_mid_run_is_replaced_and_nothing_is_lost(shared, on_one_core):
+@pytest.mark.parametrize("death", ["close()", "reportError(new Error('broken'))"])
+def test_a_helper_that_dies_mid_run_is_replaced_and_nothing_is_lost(shared, on_one_core, death):
     choose(shared, **TEAM, cores=2)
     helper = counting_helper(shared)
     train_until_it_helps(shared, helper)
-    helper.evaluate("() => { MessagePort.prototype.postMessage = () => close(); }")
+    helper.evaluate(f"() => {{ self.postMessage = () => {death}; }}")
     with shared.page.expect_worker():
         shared.train()
     assert helper not in shared.page.workers

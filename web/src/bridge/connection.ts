@@ -1,6 +1,6 @@
 // Requests to one worker's Python, and their end if it crashes.
+import type { Launched } from "./launch";
 import type { Requests } from "./protocol";
-import type { Launched } from "./workers";
 
 /** The request was cancelled, or went down with its worker. Nothing is left to report. */
 export class Interrupted extends Error {}

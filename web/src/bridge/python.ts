@@ -1,15 +1,15 @@
 // The page's end of the bridge: it starts the first worker and sends each request where it belongs.
 import { proxy } from "comlink";
 import { Connection, Interrupted, type JobOptions, type Reply } from "./connection";
+import { launch } from "./launch";
 import type { Requests } from "./protocol";
-import { helpersFor, launch, thisDevice } from "./workers";
+import { LAUNCHER, thisDevice } from "./workers";
 
 export { Interrupted, Refusal, type JobOptions } from "./connection";
 
 const ASKS_THE_MODEL = /^(drawing|inside|stepping|scoring)\.|^models\.onnx$/;
 
 let first: Connection | undefined;
-let endFirst: (() => void) | undefined;
 let answerer: (() => Promise<Connection>) | undefined;
 
 /** Start Python in a new worker. `onCrash` is called at most once, and only after a good start. */
@@ -17,24 +17,17 @@ export async function startPython(
   onProgress: (share: number) => void,
   onCrash: (cause: string) => void,
 ): Promise<void> {
-  endFirst?.();
+  first?.end();
   const onJobProgress = (id: number, share: number) => first?.progressed(id, share);
-  const { hiring, dismissAll } = helpersFor((name) => void worker.remote.lose(name));
   const worker = launch(
+    LAUNCHER,
     (remote, lifeline) =>
-      remote.start(lifeline, thisDevice(), hiring, proxy(onProgress), proxy(onJobProgress)),
+      remote.start(lifeline, thisDevice(), LAUNCHER, proxy(onProgress), proxy(onJobProgress)),
     () => connection.crash("stopped unexpectedly"),
   );
-  const connection = new Connection(worker, (cause) => {
-    dismissAll();
-    onCrash(cause);
-  });
+  const connection = new Connection(worker, onCrash);
   await worker.started;
   first = connection;
-  endFirst = () => {
-    connection.end();
-    dismissAll();
-  };
 }
 
 /** While the model lives in a script's worker, the requests that ask it go there. */

@@ -1,8 +1,9 @@
-// The first worker's line to its helpers: `Crew` in py/inkling/page/helpers.py. The page starts
-// and ends them, and tasks go straight from worker to worker.
+// The first worker's helpers: `Crew` in py/inkling/page/helpers.py. They are its own workers, since
+// browsers copy what goes through a MessageChannel, Firefox and Safari by way of another process.
 import type { PyodideAPI } from "pyodide";
-import type { Device, Hiring } from "../bridge/protocol";
-import { open, post, type Letter, type Parcel } from "./letters";
+import { launch, type Launched } from "../bridge/launch";
+import type { Device, Letter } from "../bridge/protocol";
+import { open, seal, type Parcel } from "./letters";
 
 /** Python looks at its deadlines this often while it waits. */
 const LOOK_EVERY_MS = 250;
@@ -10,58 +11,63 @@ const LOOK_EVERY_MS = 250;
 const MOST_LOSSES = 6;
 const MOST_SPARE_BUFFERS = 8;
 
-/** Make this worker a helper. */
-export function serve(pyodide: PyodideAPI, port: MessagePort): void {
+const FAILURE: Letter = { sizes: [], buffer: new ArrayBuffer(0) };
+
+/** Make this worker a helper. Gives what it does with each task. */
+export function becomeHelper(pyodide: PyodideAPI): (task: Letter) => Letter {
   const python = pyodide.pyimport("inkling.page.helpers") as {
     warm_up(): void;
     work(parcel: Parcel): Parcel;
   };
   python.warm_up();
-  port.onmessage = ({ data }: MessageEvent<Letter>) => {
-    const task = open(pyodide, data);
+  return (letter) => {
+    const task = open(pyodide, letter);
     const result = python.work(task);
-    post(port, data.ticket, result, data.buffer);
+    const answer = seal(result, letter.buffer);
     task.destroy();
     result.destroy();
+    return answer;
   };
-}
-
-function failure(ticket: number): Letter {
-  return { ticket, sizes: [], buffer: new ArrayBuffer(0) };
 }
 
 export class Crew {
   readonly processors: number;
   readonly gigabytes: number;
   readonly #pyodide: PyodideAPI;
-  readonly #hiring?: Hiring;
-  /** By name. One that is still starting has no port yet. */
-  readonly #helpers = new Map<number, MessagePort | undefined>();
+  readonly #launcher?: string;
+  readonly #helpers = new Map<number, Launched & { ready?: true }>();
   readonly #tasks = new Map<number, { helper: number; result?: Letter }>();
   readonly #spareBuffers: ArrayBuffer[] = [];
   readonly #sleepers = new Set<() => void>();
   #lastNumber = 0;
   #losses = 0;
 
-  /** Without `hiring`, this worker does all its tasks itself. */
-  constructor(pyodide: PyodideAPI, device: Device, hiring?: Hiring) {
+  /** Without a `launcher`, this worker does all its tasks itself. */
+  constructor(pyodide: PyodideAPI, device: Device, launcher?: string) {
     this.processors = device.processors;
     this.gigabytes = device.gigabytes;
     this.#pyodide = pyodide;
-    this.#hiring = hiring;
+    this.#launcher = launcher;
   }
 
   ready(wanted: number): number[] {
-    while (this.#hiring && this.#helpers.size < wanted && this.#losses < MOST_LOSSES) {
-      void this.#hire(this.#hiring);
+    while (this.#launcher && this.#helpers.size < wanted && this.#losses < MOST_LOSSES) {
+      void this.#hire(this.#launcher);
     }
-    return [...this.#helpers].filter(([, port]) => port).map(([name]) => name);
+    return [...this.#helpers].filter(([, { ready }]) => ready).map(([name]) => name);
   }
 
   send(helper: number, parcel: Parcel): number {
-    const [ticket, port] = [++this.#lastNumber, this.#helpers.get(helper)];
-    this.#tasks.set(ticket, { helper, result: port ? undefined : failure(ticket) });
-    if (port) post(port, ticket, parcel, this.#spareBuffers.pop());
+    const [ticket, remote] = [++this.#lastNumber, this.#helpers.get(helper)?.remote];
+    const task = { helper, result: remote ? undefined : FAILURE };
+    this.#tasks.set(ticket, task);
+    remote?.work(seal(parcel, this.#spareBuffers.pop())).then(
+      (result) => {
+        task.result = result;
+        this.wake();
+      },
+      () => this.replace(helper),
+    );
     return ticket;
   }
 
@@ -72,17 +78,18 @@ export class Crew {
 
   forget(ticket: number): void {
     const buffer = this.#tasks.get(ticket)?.result?.buffer;
-    if (buffer && this.#spareBuffers.length < MOST_SPARE_BUFFERS) this.#spareBuffers.push(buffer);
+    if (buffer?.byteLength && this.#spareBuffers.length < MOST_SPARE_BUFFERS)
+      this.#spareBuffers.push(buffer);
     this.#tasks.delete(ticket);
   }
 
   /** Its tasks fail, and the next call of `ready` starts another. */
   replace(helper: number): void {
+    this.#helpers.get(helper)?.end();
     if (!this.#helpers.delete(helper)) return;
     this.#losses++;
-    void this.#hiring?.dismiss(helper);
-    for (const [ticket, task] of this.#tasks) {
-      if (task.helper === helper) task.result ??= failure(ticket);
+    for (const task of this.#tasks.values()) {
+      if (task.helper === helper) task.result ??= FAILURE;
     }
     this.wake();
   }
@@ -104,20 +111,21 @@ export class Crew {
     for (const awake of this.#sleepers) awake();
   }
 
-  async #hire(hiring: Hiring): Promise<void> {
+  async #hire(launcher: string): Promise<void> {
     const name = ++this.#lastNumber;
-    this.#helpers.set(name, undefined);
     try {
-      const port = await hiring.hire(name);
-      port.onmessage = ({ data }: MessageEvent<Letter>) => {
-        const task = this.#tasks.get(data.ticket);
-        if (task) task.result = data;
-        this.wake();
-      };
-      this.#helpers.set(name, port);
+      const helper = launch(
+        launcher,
+        (remote, lifeline) => remote.help(lifeline),
+        () => this.replace(name),
+      );
+      this.#helpers.set(name, helper);
+      await helper.started;
+      this.#helpers.set(name, { ...helper, ready: true });
     } catch (error) {
       console.warn("A helper could not start, so training uses fewer cores.", error);
-      this.replace(name);
+      this.#helpers.delete(name);
+      this.#losses++;
     }
   }
 }

@@ -1,20 +1,16 @@
 // A task or its result on the way between two workers. Each has one buffer, which is handed back
 // and forth and used again: making a new one for every letter costs more than filling it.
+import { transfer } from "comlink";
 import type { PyodideAPI } from "pyodide";
 import type { PyBuffer, PyProxy } from "pyodide/ffi";
+import type { Letter } from "../bridge/protocol";
 import { withBytes } from "./files";
 
 /** A list of Python buffers: `Parcel` in py/inkling/page/helpers.py. */
 export type Parcel = PyProxy & Iterable<PyBuffer>;
 
-export interface Letter {
-  ticket: number;
-  /** Of the parcel's pieces, which lie one after another. A task that failed has none. */
-  sizes: number[];
-  buffer: ArrayBuffer;
-}
-
-export function post(port: MessagePort, ticket: number, parcel: Parcel, spare?: ArrayBuffer): void {
+/** Copies the pieces out of Python. The letter's buffer is moved, not copied, when it is sent. */
+export function seal(parcel: Parcel, spare?: ArrayBuffer): Letter {
   const pieces = parcel.toJs({ depth: 1 }) as PyBuffer[];
   const sizes = pieces.map((piece) => withBytes(piece, (bytes) => bytes.length));
   const total = sizes.reduce((sum, size) => sum + size, 0);
@@ -25,7 +21,7 @@ export function post(port: MessagePort, ticket: number, parcel: Parcel, spare?: 
     piece.destroy();
     start += sizes[index];
   }
-  port.postMessage({ ticket, sizes, buffer } satisfies Letter, [buffer]);
+  return transfer({ sizes, buffer }, [buffer]);
 }
 
 /** Copies the pieces into Python. */

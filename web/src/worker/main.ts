@@ -3,10 +3,10 @@
 import { expose, transfer } from "comlink";
 import type { PyodideAPI } from "pyodide";
 import type { PyProxy } from "pyodide/ffi";
-import type { Outcome, WorkerApi } from "../bridge/protocol";
+import type { Letter, Outcome, WorkerApi } from "../bridge/protocol";
 import { holdForLife } from "../locks";
 import { confine } from "./confine";
-import { Crew, serve } from "./crew";
+import { becomeHelper, Crew } from "./crew";
 import { browser, buffersIn, withUploads, type Upload } from "./files";
 import { Printer } from "./printer";
 import { loadExtras, loadOnnx, loadRuntime } from "./runtime";
@@ -27,6 +27,7 @@ type Status = Outcome | { state: "working"; share: number; waiting: boolean };
 let pyodide: PyodideAPI;
 let bridge: Bridge;
 let crew: Crew;
+let doTask: (task: Letter) => Letter;
 let reportProgress: ((id: number, share: number) => void) | undefined;
 let afterWork: (() => void) | undefined;
 
@@ -59,11 +60,11 @@ function connect(helpers: Crew, tell?: (report: PyProxy) => void): void {
 }
 
 const api: WorkerApi = {
-  async start(lifeline, device, hiring, onProgress, onJobProgress) {
+  async start(lifeline, device, launcher, onProgress, onJobProgress) {
     await holdForLife(lifeline);
     reportProgress = onJobProgress;
     pyodide = await loadRuntime(onProgress);
-    connect(new Crew(pyodide, device, hiring));
+    connect(new Crew(pyodide, device, launcher));
   },
 
   async host(lifeline, port) {
@@ -115,14 +116,12 @@ const api: WorkerApi = {
     crew.wake();
   },
 
-  lose(name) {
-    crew.replace(name);
+  async help(lifeline) {
+    await holdForLife(lifeline);
+    doTask = becomeHelper(await loadRuntime(() => {}));
   },
 
-  async help(lifeline, port) {
-    await holdForLife(lifeline);
-    serve(await loadRuntime(() => {}), port);
-  },
+  work: (task) => doTask(task),
 };
 
 expose(api);

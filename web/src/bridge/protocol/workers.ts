@@ -11,11 +11,11 @@ export interface Device {
   gigabytes: number;
 }
 
-/** How the first worker has the page start and end its helpers. */
-export interface Hiring {
-  /** Gives the line to the helper, once that is ready. */
-  hire(name: number): Promise<MessagePort>;
-  dismiss(name: number): void | Promise<void>;
+/** A task for a helper, or its result. */
+export interface Letter {
+  /** Of the parcel's pieces, which lie one after another. A task that failed has none. */
+  sizes: number[];
+  buffer: ArrayBuffer;
 }
 
 export interface WorkerApi {
@@ -23,16 +23,15 @@ export interface WorkerApi {
   start(
     lifeline: string,
     device: Device,
-    hiring: Hiring,
+    launcher: string,
     onProgress: (share: number) => void,
     onJobProgress: (id: number, share: number) => void,
   ): Promise<void>;
   request(id: number, name: keyof Requests, args: unknown[]): Promise<Outcome>;
   cancel(id: number): void;
-  /** That helper has died. */
-  lose(name: number): void;
-  /** In place of `start`: do the tasks that come through this port. */
-  help(lifeline: string, port: MessagePort): Promise<void>;
+  /** In place of `start`: become a helper, which is then given `work`. */
+  help(lifeline: string): Promise<void>;
+  work(task: Letter): Letter;
   /** In place of `start`: get ready for a script, whose `ScriptNews` goes to this port. */
   host(lifeline: string, port: MessagePort): Promise<void>;
 }

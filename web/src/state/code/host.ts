@@ -1,8 +1,9 @@
 // A worker for one script. It gets copies of what the script may read, and can change nothing.
 import { transfer } from "comlink";
 import { Connection } from "../../bridge/connection";
+import { launch } from "../../bridge/launch";
 import type { ScriptNews, ScriptResult } from "../../bridge/protocol";
-import { launch } from "../../bridge/workers";
+import { LAUNCHER } from "../../bridge/workers";
 import { Queue } from "../../queue";
 import { blobOf } from "../../storage/records";
 import { readFile, stored } from "../../storage/store";
@@ -25,6 +26,7 @@ export class Host {
   constructor() {
     const { port1, port2 } = new MessageChannel();
     const worker = launch(
+      LAUNCHER,
       (remote, lifeline) => remote.host(lifeline, transfer(port2, [port2])),
       () => this.python.crash("stopped unexpectedly"),
     );
