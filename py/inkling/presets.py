@@ -15,6 +15,7 @@ class Preset:
     least_samples: int  # but never shorter than this
     values: Mapping[str, str | float]
     replicas: int = 1  # for a run that is long enough to gain
+    pen_share: float = 1  # of the usual generated rows, which cost a little on test files
     small_layers: str | None = None  # for images that the usual layers would shrink to nothing
     # For a few line drawings. Pictures of solid things lose by such warps.
     strong_warps: Mapping[str, float] = field(default_factory=dict)
@@ -53,13 +54,13 @@ PRESETS = {
     "ensemble": Preset(
         "Ensemble",
         "Deep networks that vote, for the last few digits in a thousand. Takes longest.",
-        samples=1_400_000,
+        samples=400_000,
         most_epochs=40,
         least_samples=100_000,
         values={
             "layers": "conv24x3-norm-conv24x3-pool-norm-"
             "conv48x3-norm-conv48x3-norm-conv64x3-pool-norm-drop20-dense128",
-            "networks": 2,
+            "networks": 6,
             "batch": 32,
             "rate": 0.01,
             "smoothing": 0.03,
@@ -67,7 +68,7 @@ PRESETS = {
             "elastic": 1.0,
             "validation": 0.01,
         },
-        replicas=2,
+        pen_share=0.25,
         small_layers="conv24x3-norm-conv48x3-pool-norm-dense256",
     ),
     "dense": Preset(

@@ -12,6 +12,9 @@ import inkling
 from inkling.models import inside, modelfile
 from inkling.models.onnx_export import to_onnx
 from inkling.models.voting import vote
+from inkling.network.architecture import plan
+from inkling.settings import resolve
+from inkling.training.pace import STEPS_APART, pace_for
 
 UNSEEN = toy_dataset(90, seed=1)
 # From clear to pure noise, so that some are doubtful and some are not
@@ -89,3 +92,11 @@ def test_combining_matches_classes_by_name_and_leaves_the_models_as_they_were():
 def test_models_that_cannot_be_combined_are_named(others, cause):
     with pytest.raises(inkling.InklingError, match=cause):
         inkling.combine([toy_model(epochs=1), *others()])
+
+
+def test_lone_networks_take_enough_steps_in_a_round_to_be_worth_handing_over():
+    settings = resolve({"preset": "ensemble"})
+    networks = [plan(settings.blueprint(10), 28, settings.batch, training=True)] * settings.networks
+    pace = pace_for(networks, settings, settings.samples(42_000))
+    assert pace.replicas == 1
+    assert pace.steps >= STEPS_APART[0]

@@ -48,7 +48,8 @@ def pace_for(networks: Sequence[Sequence[Stage]], settings: Settings, samples: i
     points = _within(round(samples * sample_seconds), POINTS)
     spacing = max(1, math.ceil(samples / points) // settings.batch)
     if replicas == 1:
-        steps = _within(round(SECONDS_PER_LONE_ROUND / step_seconds), (1, spacing))
+        worth_exchanging = steps if len(networks) > 1 else 1
+        steps = min(max(round(SECONDS_PER_LONE_ROUND / step_seconds), worth_exchanging), spacing)
     return Pace(replicas, steps, spacing * settings.batch)
 
 

@@ -13,6 +13,7 @@ from inkling.ink.handwriting import Handwriting
 from inkling.ink.practice import practice_images
 from inkling.ink.style import measure_style, quantile, stroke_widths
 from inkling.models.model import Model
+from inkling.presets import PRESETS
 from inkling.settings import Settings
 from inkling.steps import Steps
 from inkling.training.randomness import Use, stream
@@ -71,7 +72,7 @@ def prepare(
     practice, practice_labels = sample[:0], labels[:0]
     if pen:
         rng = stream(settings.seed, Use.PRACTICE)
-        share = min(1, LONG_RUN / settings.samples(len(rows)))
+        share = min(PRESETS[settings.preset].pen_share, LONG_RUN / settings.samples(len(rows)))
         practice, practice_labels = yield from practice_images(
             dataset.classes, style, dataset.side, round(share * len(rows)), rng, cores
         )
