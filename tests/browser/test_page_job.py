@@ -33,6 +33,15 @@ CONTRACT = [
     *("download-model", "download-onnx", "model-file"),
     *("code-tab", "code-file", "code-run", "code-stop", "code-output"),
 ]
+NOTE_PREPARING = """() => {
+    self.requests = [];
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (message, ...rest) {
+        const text = JSON.stringify(message);
+        if (/runs\\.(get_ready|end)/.test(text)) requests.push(text);
+        post.call(this, message, ...rest);
+    };
+}"""
 
 
 def test_from_a_first_visit_to_a_digit_and_a_submission(visit, host, csvs, digits):
@@ -306,3 +315,17 @@ def test_other_data_trains_and_its_labels_stay_text(trained, csvs, digits, tmp_p
     assert ",'=1+1" in trained.download("download-predictions").read_text()
     trained["clear"].click()
     assert re.fullmatch(r"<b>low</b>|=1\+1", trained.draw(SEVEN))
+
+
+def test_settings_chosen_during_a_run_are_prepared_once_it_is_over(visit, csvs):
+    visit.open(**ENDLESS).load(csvs.holdout)
+    visit["train"].click()
+    wait_for_samples(visit)
+    visit.page.evaluate(NOTE_PREPARING)
+    choose(visit, **BRIEF | {"layers": "dense17"})
+    visit.page.wait_for_timeout(500)
+    visit["stop"].click()
+    visit.page.wait_for_function("() => requests.length > 1", polling=50)
+    ending, preparing = visit.page.evaluate("requests")
+    assert "runs.end" in ending
+    assert "dense17" in preparing

@@ -24,6 +24,9 @@ export function isTraining(id: string): boolean {
 
 export const anyTraining = computed(() => [...unfinished.value.keys()].some(isTraining));
 
+/** Python has been told that each of them is over. */
+export const allRunsOver = computed(() => unfinished.value.size === 0);
+
 export function stopRun(id: string): void {
   unfinished.peek().get(id)?.runner.stop();
 }
