@@ -8,8 +8,9 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
-from statistics import mean, median
+from statistics import mean, median, mode
 
 from figures import figure
 
@@ -19,10 +20,19 @@ from tooling.host import Host
 
 HELPER_START_MS = 4000
 REPLICAS = PRESETS["best"].replicas
+NOTE_RESULTS = """() => {
+    self.results = [];
+    const post = postMessage;
+    self.postMessage = (message, ...rest) => {
+        const sizes = message?.value?.sizes;
+        if (sizes?.length) results.push([performance.now(), Math.max(...sizes)]);
+        post(message, ...rest);
+    };
+}"""
 
 
 def cores(bench):
-    """best on two cores against one, in the page and the shell, once"""
+    """best on two cores against one: in the page once, and in the shell"""
     train = bench.given("train")
     with bench.visit() as visit, bench.visit() as neighbour:
         for tab in (visit, neighbour):
@@ -32,17 +42,15 @@ def cores(bench):
         for tab in (visit, neighbour):
             tab["train"].click()
         apart = mean(tab.between("train click", "run done") for tab in (visit, neighbour))
-        one, two = (visit.timed_run(preset="best", cores=count)[1] for count in (1, 2))
+        one = visit.timed_run(preset="best", cores=1)[1]
+        visit.choose(preset="best", cores=2)
+        visit.page.wait_for_timeout(HELPER_START_MS)
+        helper = visit.page.workers[1]
+        helper.evaluate(NOTE_RESULTS)
+        two = visit.timed_run(preset="best", cores=2)[1]
+        results = helper.evaluate("results")
     _compare("the page", one, two, apart)
-    # What sharing a run loses against two separate ones is put down to exchanges, which the first
-    # worker makes one by one.
-    exchange = max(two - apart / 2, 0) / (REPLICAS // 2) / apart
-    figure("Handing one replica over, as a share of one core's time", exchange, "{:.1%}")
-    for count in (4, 8):
-        for name, tasks in (("best", REPLICAS), ("8 replicas", 8)):
-            own = math.ceil(tasks / count)
-            gain = tasks / (own + (tasks - own) * exchange * REPLICAS)
-            figure(f"{name} on {count} whole cores, estimated", gain, "{:.1f}x")
+    _estimate_more_cores(results)
 
     def in_shell(count, name="cores"):
         flags = ["--preset=best", f"--cores={count}"]
@@ -50,9 +58,29 @@ def cores(bench):
         done = subprocess.run([sys.executable, "-m", "inkling", *command], capture_output=True)
         return json.loads(done.stdout)["seconds"]
 
-    with ThreadPoolExecutor(2) as pool:
-        apart = mean(pool.map(in_shell, (1, 1), ("first", "second")))
-    _compare("the shell", in_shell(1), in_shell(2), apart)
+    def side_by_side():
+        with ThreadPoolExecutor(2) as pool:
+            return mean(pool.map(in_shell, (1, 1), ("first", "second")))
+
+    rounds = [(in_shell(1), in_shell(2), side_by_side()) for _ in range(bench.options.rounds)]
+    _compare("the shell", *map(median, zip(*rounds, strict=True)))
+
+
+def _estimate_more_cores(results):
+    """From the helper's results: within a round they follow at once, between rounds it waits."""
+    each = REPLICAS // 2
+    replica_size = mode(size for _, size in results)  # the others are scores for the curves
+    times = [moment for moment, size in results if size == replica_size]
+    gaps = [later - earlier for earlier, later in pairwise(times)]
+    task = median(gaps[::each])
+    exchange = (median(gaps[each - 1 :: each]) - task) / each
+    figure("A replica's round", task, "{:.1f} ms")
+    figure("The wait between rounds, for each replica handed over", exchange, "{:.1f} ms")
+    for count in (4, 8):
+        for name, tasks in (("best", REPLICAS), ("8 replicas", 8)):
+            own = math.ceil(tasks / count)  # the first worker hands the others over one by one
+            gain = tasks * task / (own * task + (tasks - own) * exchange)
+            figure(f"{name} on {count} whole cores, estimated", gain, "{:.1f}x")
 
 
 def _compare(where, one, two, apart):

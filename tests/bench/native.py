@@ -22,6 +22,7 @@ import inkling
 import inkling.site
 
 CLASSIC_LAYERS, CLASSIC_STEPS, CLASSIC_RATE = [784, 30, 30, 30, 10], 100_000, 0.08
+PAUSE_MS = 3000  # as a person would: the page starts its helper, and prepares the run
 COMMAND = (sys.executable, "-m", "inkling")
 
 
@@ -125,29 +126,36 @@ def quick(path, train, holdout, model_file, rounds):
     def in_shell(*flags):
         return json.loads(output_of(*COMMAND, "train", path, "-o", model_file, "--json", *flags))
 
+    def after_a_pause(visit):
+        visit.page.wait_for_timeout(PAUSE_MS)
+        return visit.train()["seconds"]
+
     plain = in_shell("--kernels", "0")["seconds"]
-    page, shell, torch = [], [], []
+    first, second, shell, torch = [], [], [], []
     with chromium() as browser, Host(inkling.site.folder()) as host:
-        visit = Visit(browser.new_page(), host.url)
-        visit.open()
-        visit.load(path)
-        visit.page.wait_for_timeout(2000)  # as a person would, while the helper starts
         for _ in range(rounds):
-            page.append(visit.train()["seconds"])
-            visit.page.wait_for_timeout(3000)  # the page goes on to score the new model
+            with browser.new_context() as context:
+                visit = Visit(context.new_page(), host.url).open()
+                visit.load(path)
+                first.append(after_a_pause(visit))
+                second.append(after_a_pause(visit))
             result = in_shell()
             shell.append(result["seconds"])
             model = inkling.load(model_file)
             seconds, learned = in_pytorch(model, result["samples"], train, holdout)
             torch.append(seconds)
     accuracy = inkling.evaluate(model, holdout).accuracy
-    figure("quick, the page", median(page), "{:.1f} s")
+    pages = {"a tab's first run": median(first), "its second run": median(second)}
+    for name, seconds in pages.items():
+        figure(f"quick, {name}", seconds, "{:.2f} s")
     figure(f"quick, inkling train (learned to {accuracy:.1%})", median(shell), "{:.1f} s")
     figure("quick, inkling train on NumPy alone, once", plain, "{:.1f} s")
     figure(f"quick's layers in PyTorch (learned to {learned:.1%})", median(torch), "{:.1f} s")
-    figure("quick, the page against PyTorch", median(torch) / median(page), "{:.2f}x", least=2)
+    for name, seconds in pages.items():
+        figure(f"quick, {name} against PyTorch", median(torch) / seconds, "{:.2f}x", least=2)
     figure("quick, inkling train against PyTorch", median(torch) / median(shell), "{:.2f}x")
-    figure("quick, inkling train against the page", median(shell) / median(page), "{:.2f}x", most=1)
+    share = median(shell) / median(second)
+    figure("quick, inkling train against the page", share, "{:.2f}x", most=1)
 
 
 def start_up(holdout, model_file, rounds):
