@@ -12,8 +12,11 @@ import inkling
 from inkling.models import inside, modelfile
 from inkling.models.onnx_export import to_onnx
 from inkling.models.voting import vote
+from inkling.network import portable
 from inkling.network.architecture import plan
+from inkling.network.network import Network
 from inkling.settings import resolve
+from inkling.steps import finish
 from inkling.training.pace import STEPS_APART, pace_for
 
 UNSEEN = toy_dataset(90, seed=1)
@@ -44,8 +47,38 @@ def test_only_doubtful_images_are_scored_shifted_too(ensemble):
     shifted = np.mean([mean(framed[:, y : y + 12, x : x + 12]) for y, x in places], axis=0)
     doubtful = np.diff(np.sort(mean(FADING))[:, -2:]) < ensemble.clear_lead
     assert 0 < doubtful.mean() < 1
-    found = vote(ensemble.networks, FADING, ensemble.clear_lead)
+    found = finish(vote(ensemble.networks, FADING, ensemble.clear_lead))
     assert found == pytest.approx(np.where(doubtful, shifted, mean(FADING)), abs=1e-4)
+
+
+@pytest.fixture
+def set_ups(monkeypatch):
+    """The networks that workers build, when each is too large to keep beside another."""
+    built = []
+
+    def build(*arguments):
+        built.append(Network(*arguments))
+        return built[-1]
+
+    monkeypatch.setattr(portable, "MOST_KEPT_BYTES", 0)
+    monkeypatch.setattr(portable, "Network", build)
+    monkeypatch.setattr("inkling.network.network.FLOPS_PER_STEP", 1)
+    return built
+
+
+def test_a_stored_ensemble_is_not_set_up_again_for_each_step(ensemble, set_ups):
+    loaded = modelfile.from_bytes(modelfile.to_bytes(ensemble))
+    found = finish(loaded.classify(replace(UNSEEN, images=FADING), cores=1))
+    assert found == pytest.approx(ensemble.probabilities(FADING), abs=1e-4)
+    kinds = len({len(network.values) for network in loaded.networks})
+    assert len(set_ups) == (1 if kinds == 1 else 2 * kinds)  # once more for the doubtful images
+
+
+def test_networks_that_train_on_share_one_bench(set_ups):
+    start = modelfile.from_bytes(modelfile.to_bytes(toy_model(networks=3)))
+    set_ups.clear()
+    inkling.train(toy_dataset(), start=start, epochs=2, cores=1)
+    assert len(set_ups) == 1
 
 
 def test_its_file_and_its_onnx_give_its_answers(ensemble):

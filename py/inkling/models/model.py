@@ -17,7 +17,7 @@ from inkling.models.voting import vote, vote_on_rows
 from inkling.network.losses import log_softmax
 from inkling.network.network import Network
 from inkling.settings import Settings
-from inkling.steps import Steps
+from inkling.steps import Steps, finish
 
 if TYPE_CHECKING:
     from inkling.ink.handwriting import Handwriting
@@ -79,7 +79,7 @@ class Model:
 
     def probabilities(self, upright: Pixels) -> Floats:
         """One row per image, one column per class."""
-        return self._softmax(vote(self.networks, upright, self.clear_lead))
+        return self._softmax(finish(vote(self.networks, upright, self.clear_lead)))
 
     def classify(self, dataset: Dataset, cores: int | None = None) -> Steps[Floats]:
         """The probabilities for every row of a dataset."""

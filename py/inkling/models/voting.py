@@ -21,19 +21,23 @@ MOST_PIXELS_PER_TASK = 4_000_000
 
 
 class Voter(Protocol):
+    @property
+    def rows_per_step(self) -> int: ...
+
     def logits(self, images: Pixels) -> Floats: ...
 
 
-def vote(voters: Sequence[Voter], images: Pixels, clear_lead: float) -> Floats:
+def vote(voters: Sequence[Voter], images: Pixels, clear_lead: float) -> Steps[Floats]:
     """An image whose answer has no clear lead is also scored shifted by a pixel each way."""
-    logits = _mean_logits(voters, images)
-    if clear_lead:
-        runner_up, best = np.sort(logits, axis=1)[:, -2:].T
-        doubtful = np.flatnonzero(best - runner_up < clear_lead)
-        for down, across in SHIFTS if len(doubtful) else ():
-            rows, columns = (shifted_places(images.shape[1], by) for by in (down, across))
-            logits[doubtful] += _mean_logits(voters, images[doubtful][:, rows][:, :, columns])
-        logits[doubtful] /= 1 + len(SHIFTS)
+    logits = yield from _mean_logits(voters, images)
+    if not clear_lead:
+        return logits
+    runner_up, best = np.sort(logits, axis=1)[:, -2:].T
+    doubtful = np.flatnonzero(best - runner_up < clear_lead)
+    if len(doubtful):
+        shifted = np.concatenate([_shifted(images[doubtful], *shift) for shift in SHIFTS])
+        again = yield from _mean_logits(voters, shifted)
+        logits[doubtful] = np.mean([logits[doubtful], *np.split(again, len(SHIFTS))], axis=0)
     return logits
 
 
@@ -42,11 +46,22 @@ def shifted_places(side: int, by: int) -> Indices:
     return np.clip(np.arange(side) + by, 0, side - 1)
 
 
-def _mean_logits(voters: Sequence[Voter], images: Pixels) -> Floats:
-    logits = voters[0].logits(images)
-    for voter in voters[1:]:
-        logits += voter.logits(images)
-    return logits / np.float32(len(voters))
+def _shifted(images: Pixels, down: int, across: int) -> Pixels:
+    side = images.shape[1]
+    return images[:, shifted_places(side, down)][:, :, shifted_places(side, across)]
+
+
+def _mean_logits(voters: Sequence[Voter], images: Pixels) -> Steps[Floats]:
+    """Each voter sees every image before the next begins: a worker can't keep them all set up."""
+    votes = []
+    for voter in voters:
+        parts, step = [], voter.rows_per_step
+        for part in np.split(images, range(step, len(images), step)):
+            parts.append(voter.logits(part))
+            yield 0
+        votes.append(np.concatenate(parts))
+    mean: Floats = np.mean(votes, axis=0)
+    return mean
 
 
 def vote_on_rows(
@@ -60,8 +75,7 @@ def vote_on_rows(
     flops = sum(network.flops for network in networks)
     cores = workers.cores_worth(len(rows) * flops / FLOPS_PER_SECOND[True], cores)
     wave = cores * max(1, min(FLOPS_PER_TASK // flops, MOST_PIXELS_PER_TASK // dataset.side**2))
-    step = max(1, min(network.rows_per_step for network in networks) // len(networks))
-    task = partial(_vote_in_steps, list(map(Portable.of, networks)), clear_lead, step)
+    task = partial(vote, Portable.of_each(networks), clear_lead=clear_lead)
     logits = np.empty((len(rows), *networks[0].stages[-1].output), np.float32)
     for start in range(0, len(rows), wave):
         parts = np.array_split(rows[start : start + wave], cores)
@@ -70,13 +84,3 @@ def vote_on_rows(
         results = yield from stretch(workers.gather(tasks, cores), share, share)
         logits[start : start + wave] = np.concatenate(results)
     return logits
-
-
-def _vote_in_steps(
-    voters: Sequence[Voter], clear_lead: float, step: int, images: Pixels
-) -> Steps[Floats]:
-    parts = []
-    for start in range(0, len(images), step):
-        parts.append(vote(voters, images[start : start + step], clear_lead))
-        yield 0
-    return np.concatenate(parts)

@@ -3,12 +3,12 @@
 import math
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from inkling.arrays import Floats, Pixels, Shape
-from inkling.network.layer import Layer
+from inkling.network.layer import Layer, is_built_in
 from inkling.network.network import INFERENCE_BATCH, Network
 
 # When a worker meets a new network, it keeps only this much of the others, and only those in use.
@@ -44,11 +44,24 @@ class Portable(NamedTuple):
     shape: Shape
     kernels: bool
     values: Floats
+    rows_per_step: int
 
     @classmethod
     def of(cls, network: Network) -> "Portable":
         shape, kernels = network.stages[0].input, network.accelerator.wanted
-        return cls(network.family, network.blueprint, shape, kernels, network.values)
+        layers, step = network.blueprint, network.rows_per_step
+        return cls(network.family, layers, shape, kernels, network.values, step)
+
+    @classmethod
+    def of_each(cls, networks: Sequence[Network]) -> list["Portable"]:
+        """Those that differ only in their values take turns at one bench."""
+        families: dict[object, bytes] = {}
+        portables = []
+        for one in map(cls.of, networks):
+            layers = (str(layer) if is_built_in(layer) else id(layer) for layer in one.blueprint)
+            family = families.setdefault((one.shape, one.kernels, *layers), one.family)
+            portables.append(one._replace(family=family))
+        return portables
 
     @contextmanager
     def unpacked(self) -> Iterator[Bench]:

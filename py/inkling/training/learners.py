@@ -40,7 +40,7 @@ class Learners:
         parts = list(pairwise([*range(start, stop, share), stop]))
         rounds = [
             Round(
-                Portable.of(network),
+                network,
                 self.memories[number][replica],
                 *streams[number].take(*part),
                 self.settings,
@@ -48,7 +48,7 @@ class Learners:
                 steps_before=self.steps_before + start // (replicas * batch),
                 chance=(number, part[0]),
             )
-            for number, network in enumerate(self.networks)
+            for number, network in enumerate(Portable.of_each(self.networks))
             for replica, part in enumerate(parts)
         ]
         tasks = [partial(train_round, one) for one in rounds]

@@ -258,5 +258,4 @@ def _first_networks(dataset: Dataset, settings: Settings, start: Model | None) -
             network.values[:] = start.networks[number].values
         else:
             network.initialise(stream(settings.seed, Use.WEIGHTS, number))
-            network.family = networks[0].family
     return networks
