@@ -54,13 +54,13 @@ PRESETS = {
     "ensemble": Preset(
         "Ensemble",
         "Deep networks that vote, for the last few digits in a thousand. Takes longest.",
-        samples=260_000,
+        samples=400_000,
         most_epochs=40,
         least_samples=100_000,
         values={
             "layers": "conv24x3-norm-conv24x3-pool-norm-"
             "conv48x3-norm-conv48x3-norm-conv64x3-pool-norm-drop20-dense128",
-            "networks": 4,
+            "networks": 6,
             "batch": 32,
             "rate": 0.01,
             "smoothing": 0.03,
