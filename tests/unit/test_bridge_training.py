@@ -3,6 +3,7 @@
 from page_driver import LOADED, SMALL_RUN, UPRIGHT, Page, Upload, weights
 from toy_data import toy_dataset
 
+from inkling.models.model import Model
 from inkling.page import bridge as bridge_module
 
 
@@ -53,6 +54,24 @@ def test_two_runs_go_on_side_by_side(page, monkeypatch):
         states = {page.bridge.advance(job)["state"] for job in (11, 12)}
     assert "working" not in states
     assert [weights(page.ask("runs.model", seed, True)["file"]) for seed in "12"] == alone
+
+
+def test_the_pad_asks_one_network_of_a_run_and_all_of_a_model(page, monkeypatch):
+    asked, probabilities = [], Model.probabilities
+
+    def noted(model, images):
+        asked.append(len(model.networks))
+        return probabilities(model, images)
+
+    page.ask("runs.begin", "run", LOADED, SMALL_RUN | {"networks": "3"}, True)
+    page.ask("runs.train", "run")
+    page.ask("runs.model", "run", True)
+    page.ask("models.activate")
+    monkeypatch.setattr(Model, "probabilities", noted)
+    for run, networks in (("run", 1), (None, 3)):
+        asked.clear()
+        page.answer(run=run)
+        assert set(asked) == {networks}
 
 
 def test_the_preview_names_each_bad_setting_and_plans_with_the_rest(page):

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -49,6 +50,8 @@ def picture(
 
 def _reader(session: Session, run: str | None) -> Reader:
     model = session.answering(run)
+    if model is not session.model:  # in training, a whole vote would keep the pen waiting
+        model = replace(model, networks=model.networks[:1])
     return Reader(model, session.lessons(model.side))
 
 
