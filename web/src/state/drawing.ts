@@ -35,7 +35,7 @@ export const reading = computed(() => answer.value && corrected(answer.value));
 export const chosenGlyph = computed(() => chosenIn(reading.value?.glyphs ?? []) ?? 0);
 /** How far the reading of a picture has come, while it is at work. */
 export const pictureProgress = signal<number>();
-export const pending = signal(false);
+const pending = signal(false);
 
 export const answerState = computed(() => {
   if (pending.value) return "pending";

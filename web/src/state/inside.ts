@@ -2,7 +2,7 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
 import type { Diagram, Evidence, Unit } from "../bridge/protocol";
 import { ask } from "../bridge/python";
-import { pending } from "./drawing";
+import { answerState } from "./drawing";
 import { wetGesture } from "./ink";
 import { oneAtATime, type Outcome } from "./latest";
 import { answering, liveMoment, liveRun } from "./models";
@@ -48,7 +48,9 @@ export function watchInside(): void {
   );
 
   // The diagram follows the pen, unless a run needs the time. Then it waits for the answer too.
-  const waitsForPen = computed(() => Boolean((wetGesture.value ?? pending.value) && liveRun.value));
+  const waitsForPen = computed(() =>
+    Boolean((wetGesture.value ?? answerState.value === "pending") && liveRun.value),
+  );
   effect(() => {
     void [image.value, chosenNetwork.value, chosenUnit.value];
     if (diagramInView.value && answering.value && !waitsForPen.value) untracked(askForDiagram);
